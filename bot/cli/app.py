@@ -1,0 +1,22 @@
+"""Gathers the commands, and turns a user's mistake into one sentence."""
+
+import sys
+
+import typer
+
+from summarizer.errors import YoyakError
+
+app = typer.Typer(
+    help="Tells people what they missed in a group chat.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich tracebacks would print local variables, and those hold tokens and people's messages.
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except YoyakError as error:
+        sys.exit(f"yoyak: {error}")

@@ -1,0 +1,1 @@
+"""Where messages rest: SQL, the Redis buffer, and their encryption."""

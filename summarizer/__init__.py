@@ -1,0 +1,1 @@
+"""Messages in, a digest out. Synchronous; knows no chat platform and no database."""

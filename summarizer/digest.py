@@ -1,0 +1,99 @@
+"""What the summariser returns."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """One sentence of a summary, or one highlight, with the ids of the messages that it rests on."""
+
+    text: str
+    sources: tuple[str, ...]
+    speaker: str | None = None
+    """Who said it, for a quotation. None for a sentence that a model wrote."""
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    text: str
+    owner: str | None
+    due: str | None
+    sources: tuple[str, ...]
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    sources: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Highlights:
+    """Always quotations, with at most three sources each; the first source is the one that is quoted."""
+
+    decisions: tuple[Point, ...] = ()
+    actions: tuple[Action, ...] = ()
+    questions: tuple[Point, ...] = ()
+    links: tuple[Link, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    title: str
+    points: tuple[Point, ...]
+    """Empty for a topic that is not shown."""
+    engine: str
+    """`textrank`, `summa` or the model's name."""
+    participants: tuple[str, ...]
+    """The most active first."""
+    message_ids: tuple[str, ...]
+
+    @property
+    def shown(self) -> bool:
+        return bool(self.points)
+
+    @property
+    def generated(self) -> bool:
+        return any(point.speaker is None for point in self.points)
+
+    @property
+    def summary(self) -> str:
+        return " ".join(point.text for point in self.points)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "summary": self.summary,
+            "engine": self.engine,
+            "shown": self.shown,
+            "participants": list(self.participants),
+            "sources": list(dict.fromkeys(source for point in self.points for source in point.sources)),
+            "message_ids": list(self.message_ids),
+            "points": [asdict(point) for point in self.points],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    language: str
+    messages: int
+    speakers: int
+    first: datetime | None
+    last: datetime | None
+    topics: tuple[Topic, ...]
+    """Every message is in exactly one. The shown ones come first, in the order in which to read them."""
+    highlights: Highlights
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "language": self.language,
+            "messages": self.messages,
+            "speakers": self.speakers,
+            "first": self.first.isoformat() if self.first else None,
+            "last": self.last.isoformat() if self.last else None,
+            "topics": [topic.to_json() for topic in self.topics],
+            **asdict(self.highlights),
+        }

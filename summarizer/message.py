@@ -1,0 +1,33 @@
+"""One thing that somebody said."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    id: str
+    """Unique within its chat."""
+    time: datetime | None
+    """Always with an offset. None where the source holds no date."""
+    speaker: str
+    text: str
+    reply_to: str | None = None
+    thread: str | None = None
+    """The id of the message that began its thread. That first message has it too, or has None."""
+    chat: str | None = None
+    speaker_id: str | None = None
+    """The platform's id of the author, where it is known. Names are neither unique nor lasting."""
+
+    def to_json(self) -> dict[str, Any]:
+        """The message line, as documented."""
+        return {
+            "id": self.id,
+            "time": self.time.isoformat() if self.time else None,
+            "speaker": self.speaker,
+            "text": self.text,
+            "reply_to": self.reply_to,
+            "thread": self.thread,
+            "chat": self.chat,
+        }
