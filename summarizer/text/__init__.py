@@ -1,0 +1,1 @@
+"""What one message says: its language, its plain spelling and its words."""

@@ -1,0 +1,57 @@
+"""Korean morphemes, by mecab-ko."""
+
+import re
+import threading
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+_CACHED_CHARACTERS = 200
+# MeCab stops at a NUL, cannot be given a lone surrogate, and separates its output by tabs and newlines.
+_UNREADABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff]")
+_LOCK = threading.Lock()
+
+
+class Morpheme(NamedTuple):
+    surface: str
+    tag: str
+    """A Sejong tag. Morphemes fused into one syllable have theirs joined: 갈게요 is `VV+EC`."""
+    base: str
+    """The dictionary form of its first part, without 다: 가 for 갈게요."""
+    start: int
+    """Where the surface begins in the text."""
+
+
+def morphemes(text: str) -> tuple[Morpheme, ...]:
+    """Safe to call from any thread. Recent short texts are remembered, since several stages ask."""
+    return _remembered(text) if len(text) <= _CACHED_CHARACTERS else _analyse(text)
+
+
+@cache
+def _tagger() -> Any:
+    import mecab_ko
+
+    return mecab_ko.Tagger()
+
+
+def _analyse(text: str) -> tuple[Morpheme, ...]:
+    text = _UNREADABLE.sub(" ", text)
+    with _LOCK:
+        lines = _tagger().parse(text).split("\n")[:-2]
+    found = []
+    position = 0
+    for line in lines:
+        surface, tag, base = _read(line)
+        position = text.find(surface, position)
+        found.append(Morpheme(surface, tag, base, position))
+        position += len(surface)
+    return tuple(found)
+
+
+_remembered = lru_cache(maxsize=8192)(_analyse)
+
+
+@lru_cache(maxsize=16384)
+def _read(line: str) -> tuple[str, str, str]:
+    surface, _, features = line.partition("\t")
+    tag, _, _, _, kind, _, _, parts = features.split(",")[:8]
+    return surface, tag, parts.partition("/")[0] if kind == "Inflect" else surface
