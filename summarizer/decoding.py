@@ -1,0 +1,23 @@
+"""Bytes to text, for every file that the product reads."""
+
+import math
+import unicodedata
+
+from charset_normalizer import from_bytes
+
+from summarizer.errors import YoyakError
+
+
+def decode(data: bytes) -> str:
+    """The text in NFC, without a byte order mark."""
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp949"],
+        # Chat is full of ㅋㅋㅋ and symbols, which the default threshold takes for a wrong encoding.
+        threshold=math.inf,
+        # A pasted `charset=` in a message says nothing about the file.
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise YoyakError("This file is not text in UTF-8, UTF-16 or CP949; save it as UTF-8 and try again.")
+    return unicodedata.normalize("NFC", text)

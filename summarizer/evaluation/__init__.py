@@ -1,0 +1,1 @@
+"""Scores summaries against references."""

@@ -1,0 +1,202 @@
+"""Reads dialogues with their reference summaries: pair lines, AI Hub's JSON, or CSV."""
+
+import csv
+import gzip
+import io
+import json
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from summarizer.decoding import decode
+from summarizer.errors import YoyakError
+from summarizer.message import Message
+
+MAX_BYTES = 1024**3
+"""After unpacking. AI Hub's largest file is well under half of this."""
+
+_GZIP = b"\x1f\x8b"
+_TURN = re.compile(r"([^:：]{1,60})[:：](?!//)(?!(?<=\d:)\d\d\b)(.*)")
+_HEADER_LINES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    id: str
+    messages: Sequence[Message]
+    summaries: Sequence[str]
+    topic: str | None = None
+
+
+def read_pairs(path: Path, *, need_summaries: bool = True) -> list[Pair]:
+    """The format is told from the content, so the file may have any name."""
+    try:
+        text = decode(_read_bytes(Path(path)))
+        read = _read_json if text.lstrip().startswith(("{", "[")) else _read_csv
+        pairs = []
+        for place, pair in read(text):
+            if not pair.messages:
+                raise YoyakError(f"{place} has an empty dialogue; fill it in or remove it.")
+            if need_summaries and not pair.summaries:
+                raise YoyakError(f"{place} has no summary; add one or remove the dialogue.")
+            pairs.append(pair)
+        if not pairs:
+            raise YoyakError("it holds no dialogues; give pair lines, AI Hub's JSON or a CSV file.")
+    except YoyakError as error:
+        raise YoyakError(f"{path}: {error}") from None
+    return pairs
+
+
+def parse_dialogue(dialogue: str) -> list[Message]:
+    """`Name: text` lines. A line without a name continues the turn before it."""
+    turns: list[tuple[str, list[str]]] = []
+    for line in filter(None, map(str.strip, dialogue.splitlines())):
+        if turn := _TURN.fullmatch(line):
+            turns.append((turn[1], [turn[2]]))
+        elif turns:
+            turns[-1][1].append(line)
+        else:
+            raise YoyakError("the dialogue must be written as `Name: text` lines.")
+    return _messages((speaker, "\n".join(lines)) for speaker, lines in turns)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file).read(
+                MAX_BYTES + 1
+            )
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise YoyakError("the gzip file is damaged or cut short; copy it again.") from None
+    except OSError as error:
+        raise YoyakError(f"{error.strerror}; give the path of a readable file.") from None
+    if len(data) > MAX_BYTES:
+        raise YoyakError(f"it holds more than {MAX_BYTES // 1024**2} MiB; split it into smaller files.")
+    return data
+
+
+def _read_json(text: str) -> Iterator[tuple[str, Pair]]:
+    for line, value in _json_values(text):
+        records = value.get("data") if isinstance(value, dict) else value
+        if isinstance(records, list):
+            for number, record in enumerate(records, 1):
+                yield _record(f"dialogue {number}", str(number), record)
+        else:
+            yield _record(f"line {line}", str(line), value)
+
+
+def _json_values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each value with its first line. One reader serves JSON Lines and a whole, indented document."""
+    decoder, visible = json.JSONDecoder(), re.compile(r"[^\s\ufeff]")
+    line, counted, end = 1, 0, 0
+    while found := visible.search(text, end):
+        line += text.count("\n", counted, found.start())
+        counted = found.start()
+        try:
+            value, end = decoder.raw_decode(text, counted)
+        except json.JSONDecodeError as error:
+            # A line that was cut short only fails at the start of the next one.
+            indented = text[counted : error.pos].partition("\n")[0].strip() in ("{", "[")
+            raise YoyakError(
+                f"line {error.lineno if indented else line} is not valid JSON ({error.msg}); correct or remove it."
+            ) from None
+        except (RecursionError, ValueError):
+            raise YoyakError(
+                f"line {line} is nested too deeply or has an endless number; remove it."
+            ) from None
+        yield line, value
+
+
+def _record(place: str, default_id: str, record: Any) -> tuple[str, Pair]:
+    ai_hub = isinstance(record, dict) and "body" in record
+    try:
+        return place, (_ai_hub_pair if ai_hub else _line_pair)(record, default_id)
+    except (KeyError, TypeError, AttributeError):
+        shape = (
+            "`body.dialogue`, a list with `participantID` and `utterance`, and a text in `body.summary`"
+            if ai_hub
+            else '{"id": "…", "turns": [{"speaker": "…", "text": "…"}], "summaries": ["…"]}'
+        )
+        raise YoyakError(f"{place} is not a pair; it needs {shape}.") from None
+
+
+def _line_pair(record: Any, default_id: str) -> Pair:
+    messages = _messages((turn["speaker"], turn["text"]) for turn in record["turns"])
+    return _pair(record.get("id"), default_id, messages, record.get("summaries"), record.get("topic"))
+
+
+def _ai_hub_pair(record: Any, default_id: str) -> Pair:
+    """The summary set nests its turns under `body.dialogue`; in the SNS set, `body` is the turns."""
+    body, about = record["body"], (record.get("header") or {}).get("dialogueInfo") or {}
+    turns, summary = (body, None) if isinstance(body, list) else (body["dialogue"], body.get("summary"))
+    messages = _messages((turn["participantID"], turn["utterance"]) for turn in turns)
+    return _pair(about.get("dialogueID"), default_id, messages, summary, about.get("topic"))
+
+
+def _read_csv(text: str) -> Iterator[tuple[str, Pair]]:
+    if not text.strip():
+        return
+    skipped, delimiter = _find_header(text)
+    lines = io.StringIO(text, newline=None)
+    for _ in range(skipped):
+        lines.readline()
+    rows = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+    start, count = skipped + 1, 0
+    try:
+        header = [name.strip().lower() for name in next(rows)]
+        start += rows.line_num
+        for row in rows:
+            cells = dict(zip(header, row, strict=False))
+            if any(cell.strip() for cell in row[len(header) :]):
+                raise YoyakError("it has more cells than the header; put texts in double quotes.")
+            if any(cell.strip() for cell in row):
+                count += 1
+                messages = parse_dialogue(cells.get("dialogue", ""))
+                # DialogSum's test split has summary1 to summary3.
+                summaries = [cell for name, cell in cells.items() if re.fullmatch(r"summary\d*", name)]
+                pair_id = cells.get("id") or cells.get("fname")
+                yield f"line {start}", _pair(pair_id, str(count), messages, summaries, cells.get("topic"))
+            start = skipped + rows.line_num + 1
+    except csv.Error as error:
+        raise YoyakError(f"line {start} is not valid CSV ({error}); check its double quotes.") from None
+    except YoyakError as error:
+        raise YoyakError(f"line {start}: {error}") from None
+
+
+def _find_header(text: str) -> tuple[int, str]:
+    """The number of lines above the header, and the delimiter: spreadsheets add titles and use `;` or tabs."""
+    for number, line in enumerate(re.split(r"\r\n?|\n", text, maxsplit=_HEADER_LINES)[:_HEADER_LINES]):
+        for delimiter in ",;\t|":
+            if "dialogue" in (name.strip().strip('"').strip().lower() for name in line.split(delimiter)):
+                return number, delimiter
+    raise YoyakError(
+        "it is neither pair lines, AI Hub's JSON nor CSV with `dialogue` and `summary` columns; convert it to one."
+    )
+
+
+def _pair(pair_id: Any, default_id: str, messages: list[Message], summaries: Any, topic: Any) -> Pair:
+    listed = summaries if isinstance(summaries, list) else [summaries or ""]
+    return Pair(
+        id=default_id if pair_id is None else _clean(str(pair_id)),
+        messages=messages,
+        summaries=[summary for summary in map(_clean, listed) if summary],
+        topic=_clean(topic) or None if isinstance(topic, str) else None,
+    )
+
+
+def _messages(turns: Iterable[tuple[Any, Any]]) -> list[Message]:
+    spoken = [
+        (_clean(str(speaker) if type(speaker) is int else speaker), _clean(text)) for speaker, text in turns
+    ]
+    return [
+        Message(str(number), None, speaker, text) for number, (speaker, text) in enumerate(spoken, 1) if text
+    ]
+
+
+def _clean(text: str) -> str:
+    # JSON escapes hide decomposed Hangul and halves of emoji from `decode`.
+    return unicodedata.normalize("NFC", text).encode(errors="ignore").decode().strip()
