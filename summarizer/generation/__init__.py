@@ -1,0 +1,1 @@
+"""Serving sequence-to-sequence checkpoints: fetch, convert, format, batch and decode."""
