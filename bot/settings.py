@@ -21,7 +21,7 @@ class Settings(BaseSettings):
         extra="ignore",
     )
 
-    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("yoyak"))
+    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("yoyak") / "data")
     database_url: SecretStr | None = None
     redis_url: SecretStr | None = None
     secret_key: SecretStr | None = Field(default=None, min_length=16)

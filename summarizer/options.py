@@ -11,6 +11,10 @@ class Engine(StrEnum):
     TEXTRANK = "textrank"
     SUMMA = "summa"
 
+    @property
+    def uses_models(self) -> bool:
+        return self in (Engine.AUTO, Engine.MODEL)
+
 
 class Length(StrEnum):
     SHORT = "short"
