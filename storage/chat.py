@@ -1,0 +1,120 @@
+"""What the bot remembers about one chat. It is stored as JSON, so a new field needs a default."""
+
+from dataclasses import dataclass, field
+from datetime import time
+from typing import Literal
+
+from summarizer.options import Length
+
+Consent = Literal["opt-in", "notice"]
+
+DAY = 86_400
+
+
+@dataclass(slots=True)
+class Preferences:
+    """What the chat's admins choose."""
+
+    language: str | None = None
+    timezone: str | None = None
+    length: Length = Length.NORMAL
+    threshold: int | None = 300
+    cooldown_minutes: int = 60
+    quiet_hours: tuple[time, time] | None = None
+    digest_time: time | None = time(9)
+    digest_weekday: int | None = None
+    retention_days: int | None = 30
+    consent: Consent | None = None
+
+
+@dataclass(slots=True)
+class Unsummarized:
+    """The messages that count towards the next threshold post."""
+
+    count: int
+    since: float
+    after_arrival: int
+
+
+@dataclass(slots=True)
+class Quiet:
+    """Waits for a burst of messages to end, but not for ever."""
+
+    first_at: float
+    last_at: float
+
+    def ends_at(self, silence: float, patience: float) -> float:
+        return min(self.last_at + silence, self.first_at + patience)
+
+
+@dataclass(slots=True)
+class Erasure:
+    """An admin's erasure that waits to be confirmed."""
+
+    token: str
+    asked_at: float
+    through_arrival: int
+    last: int | None = None
+    user: str | None = None
+
+
+@dataclass(slots=True)
+class Chat:
+    key: str
+    """The platform and its id for the chat, such as `telegram:-100123`."""
+    preferences: Preferences = field(default_factory=Preferences)
+    title: str = ""
+    forum: bool = False
+    """Its threads are rooms of their own, each summarised and answered separately."""
+    korean: float | None = None
+    """The share of recent messages with Hangul in them."""
+
+    invited: bool = False
+    """Activated from inside the chat rather than by the operator's list."""
+    inviter: str | None = None
+    announced: str | None = None
+    """The last thing said about storing messages here, so that each is said once."""
+    active_since: float | None = None
+    joined_at: float | None = None
+    removed_at: float | None = None
+    blind: bool = False
+    """The platform hides ordinary messages from the bot."""
+    former_key: str | None = None
+    moved_to: str | None = None
+
+    arrivals: int = 0
+    """Numbers the messages in the order in which they were stored."""
+    erasures: int = 0
+    """Tells a summary in progress that some of what it read may be gone."""
+    unsummarized: dict[str, Unsummarized] = field(default_factory=dict)
+    """By forum room; the key of a chat without rooms is empty."""
+    over_threshold: Quiet | None = None
+    unprepared: Quiet | None = None
+    automatic_post_at: float | None = None
+    digested_until: float | None = None
+    next_digest_at: float | None = None
+    digest_prepared: bool = False
+    wake_at: float | None = None
+    purge_at: float | None = None
+
+    recent_requests: list[tuple[float, str]] = field(default_factory=list)
+    slowed_at: float | None = None
+    erasure: Erasure | None = None
+    failure: tuple[float, str] | None = None
+    """When and why a post last could not be delivered."""
+
+    @property
+    def platform(self) -> str:
+        return platform_of(self.key)
+
+    def kept_since(self, now: float) -> float | None:
+        days = self.preferences.retention_days
+        return None if days is None else now - days * DAY
+
+
+def platform_of(key: str) -> str:
+    return key.partition(":")[0]
+
+
+def native_id(key: str) -> str:
+    return key.partition(":")[2]

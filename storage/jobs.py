@@ -1,0 +1,149 @@
+"""Jobs as rows. A summary is written, then posted, then done; a plain reply starts at posting."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+
+from storage.chat import platform_of
+from storage.cipher import Cipher
+from storage.schema import jobs
+
+
+class Lane(IntEnum):
+    """The most urgent first."""
+
+    REQUEST = 0
+    AUTOMATIC = 1
+    AHEAD = 2
+
+
+class Stage(StrEnum):
+    WRITE = "write"
+    POST = "post"
+    DONE = "done"
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    chat: str
+    lane: Lane
+    stage: Stage
+    created_at: float
+    attempts: int
+    destination: bytes
+    request: bytes | None
+    document: bytes | None
+
+
+class Jobs:
+    def __init__(self, connection: Connection, cipher: Cipher) -> None:
+        self._connection = connection
+        self._cipher = cipher
+        self.added = False
+
+    def add(
+        self,
+        chat: str,
+        lane: Lane,
+        now: float,
+        destination: bytes,
+        *,
+        request: bytes | None = None,
+        document: bytes | None = None,
+        key: str | None = None,
+        delay: float = 0,
+    ) -> None:
+        """Jobs of one key are one job for as long as it is unfinished."""
+        if key and self._count(self._unfinished(chat), jobs.c.key == self._cipher.tag(key)):
+            return
+        self.added = True
+        row = {
+            "chat": chat,
+            "platform": platform_of(chat),
+            "lane": lane.value,
+            "stage": (Stage.POST if document else Stage.WRITE).value,
+            "key": key and self._cipher.tag(key),
+            "created_at": now,
+            "due_at": now + delay,
+            "attempts": 0,
+            "destination": self._cipher.seal(destination),
+            "request": request and self._cipher.seal(request),
+            "document": document and self._cipher.seal(document),
+        }
+        self._connection.execute(insert(jobs), row)
+
+    def find(self, job_id: int) -> Job | None:
+        row = self._connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
+        if row is None:
+            return None
+        destination, request, document = (
+            sealed and self._cipher.open(sealed) for sealed in (row.destination, row.request, row.document)
+        )
+        lane, stage = Lane(row.lane), Stage(row.stage)
+        return Job(
+            row.id, row.chat, lane, stage, row.created_at, row.attempts, destination, request, document
+        )
+
+    def due(
+        self, stage: Stage, platforms: Collection[str], now: float, limit: int
+    ) -> list[tuple[int, str, Lane]]:
+        """The oldest job of each chat in each lane, so that no chat can crowd out the others."""
+        oldest = func.min(jobs.c.id)
+        query = (
+            select(oldest, jobs.c.chat, jobs.c.lane)
+            .where(jobs.c.stage == stage.value, jobs.c.due_at <= now, jobs.c.platform.in_(platforms))
+            .group_by(jobs.c.chat, jobs.c.lane)
+            .order_by(jobs.c.lane, oldest)
+            .limit(limit)
+        )
+        return [(job_id, chat, Lane(lane)) for job_id, chat, lane in self._connection.execute(query)]
+
+    def waiting(self, chat: str) -> int:
+        """How many posts the chat is still owed."""
+        return self._count(self._unfinished(chat), jobs.c.lane != Lane.AHEAD.value)
+
+    def written(self, job_id: int, document: bytes) -> None:
+        """A job can be run twice; only the first result counts."""
+        post = {"stage": Stage.POST.value, "document": self._cipher.seal(document), "attempts": 0}
+        self._update(jobs.c.id == job_id, jobs.c.stage == Stage.WRITE.value, **post)
+
+    def claim(self, job_id: int, now: float, lease: float) -> Job | None:
+        """The right to post it, which nobody else gets until the lease is over."""
+        free = (jobs.c.id == job_id) & (jobs.c.stage == Stage.POST.value) & (jobs.c.due_at <= now)
+        return (
+            self.find(job_id)
+            if self._update(free, due_at=now + lease, attempts=jobs.c.attempts + 1)
+            else None
+        )
+
+    def postpone(self, job_id: int, until: float) -> None:
+        self._update(jobs.c.id == job_id, due_at=until)
+
+    def finish(self, job_id: int) -> None:
+        """The request is kept for the button under the post; the text is not."""
+        self._update(jobs.c.id == job_id, stage=Stage.DONE.value, document=None)
+
+    def drop(self, job_id: int) -> None:
+        self._connection.execute(delete(jobs).where(jobs.c.id == job_id))
+
+    def cancel(self, chat: str, key: str | None = None) -> None:
+        chosen = delete(jobs).where(self._unfinished(chat))
+        self._connection.execute(chosen.where(jobs.c.key == self._cipher.tag(key)) if key else chosen)
+
+    def rewrite(self, chat: str) -> None:
+        """Sends the chat's unposted summaries back to be written again."""
+        unposted = (jobs.c.chat == chat) & (jobs.c.stage == Stage.POST.value) & jobs.c.request.is_not(None)
+        self._update(unposted, stage=Stage.WRITE.value, document=None)
+
+    def _unfinished(self, chat: str) -> ColumnElement[bool]:
+        return (jobs.c.chat == chat) & jobs.c.stage.in_([Stage.WRITE.value, Stage.POST.value])
+
+    def _count(self, *conditions: ColumnElement[bool]) -> int:
+        return self._connection.scalar(select(func.count()).select_from(jobs).where(*conditions)) or 0
+
+    def _update(self, *conditions: ColumnElement[bool], **values: Any) -> int:
+        return self._connection.execute(update(jobs).where(*conditions).values(**values)).rowcount

@@ -1,0 +1,171 @@
+"""Stores, reads and blanks messages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic_core import from_json, to_json
+from sqlalchemy import ColumnElement, Connection, Row, func, select, update
+
+from storage.chat import Chat, native_id, platform_of
+from storage.cipher import Cipher
+from storage.database import upsert
+from storage.schema import messages
+from summarizer.message import Message
+
+MOVED = "old-"
+"""Marks the ids from before a chat moved, since the platform numbers the new chat's messages afresh."""
+
+_COLUMNS = select(messages.c.id, messages.c.sent_at, messages.c.reply_to, messages.c.thread, messages.c.body)
+_OLDEST_FIRST = (messages.c.sent_at, messages.c.arrival)
+_NEWEST_FIRST = (messages.c.sent_at.desc(), messages.c.arrival.desc())
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Some of a chat's messages. What is left unset does not narrow it."""
+
+    since: float | None = None
+    until: float | None = None
+    """Exclusive."""
+    after_arrival: int | None = None
+    through_arrival: int | None = None
+    thread: str | None = None
+    """A thread with its first message; empty for the messages outside every thread."""
+    user: str | None = None
+    id: str | None = None
+    last: int | None = None
+
+
+@dataclass(slots=True)
+class Arrival:
+    chat: Chat
+    message: Message
+    keep: bool = True
+    """If not, only its id is noted, so that a later consent and a redelivery do not store it after all."""
+
+
+def sent_at(message: Message) -> float:
+    assert message.time is not None, "a stored message has a time"
+    return message.time.timestamp()
+
+
+def author_tag(cipher: Cipher, chat: str, user: str) -> str:
+    return cipher.tag(f"{platform_of(chat)}:{user}")
+
+
+class Messages:
+    def __init__(self, connection: Connection, cipher: Cipher) -> None:
+        self._connection = connection
+        self._cipher = cipher
+
+    def add(self, arrivals: Sequence[Arrival]) -> list[tuple[Arrival, int]]:
+        """Idempotent. Returns the messages that are new and kept, each with its number of arrival."""
+        rows = []
+        kept = {}
+        for arrival in arrivals:
+            chat, message = arrival.chat, arrival.message
+            chat.arrivals += 1
+            if arrival.keep:
+                kept[chat.key, chat.arrivals] = arrival
+            known = arrival.keep and message.speaker_id
+            rows.append(
+                {
+                    "chat": chat.key,
+                    "id": message.id,
+                    "arrival": chat.arrivals,
+                    "sent_at": sent_at(message),
+                    "thread": message.thread,
+                    "reply_to": message.reply_to,
+                    "author": author_tag(self._cipher, chat.key, known) if known else None,
+                    "body": self._seal(message) if arrival.keep else None,
+                }
+            )
+        if not rows:
+            return []
+        insert = upsert(self._connection, messages).on_conflict_do_nothing()
+        new = self._connection.execute(insert.returning(messages.c.chat, messages.c.arrival), rows)
+        return [(kept[key, number], number) for key, number in new if (key, number) in kept]
+
+    def edit(self, chat: str, message: Message, edited_at: float) -> bool:
+        """False for a message that is unknown or erased, or has a later edit already."""
+        newer = func.coalesce(messages.c.edited_at, 0) <= edited_at
+        change = update(messages).where(*self._where(chat, Selection(id=message.id)), newer)
+        return bool(
+            self._connection.execute(change.values(body=self._seal(message), edited_at=edited_at)).rowcount
+        )
+
+    def read(self, chat: str, selection: Selection) -> list[Message]:
+        """Oldest first."""
+        query = _COLUMNS.where(*self._where(chat, selection)).order_by(*_NEWEST_FIRST).limit(selection.last)
+        return list(self._open(chat, reversed(self._connection.execute(query).all())))
+
+    def stream(self, chat: str, selection: Selection) -> Iterator[Message]:
+        """Oldest first, without holding them all."""
+        query = _COLUMNS.where(*self._where(chat, selection)).order_by(*_OLDEST_FIRST)
+        return self._open(chat, self._connection.execute(query.execution_options(yield_per=2000)))
+
+    def known_ids(self, chat: str) -> set[str]:
+        """Those of erased messages too."""
+        return set(self._connection.scalars(select(messages.c.id).where(messages.c.chat == chat)))
+
+    def threads(self, chat: str, selection: Selection) -> list[str]:
+        """Those with a selected message; the empty one stands for messages outside every thread."""
+        query = select(messages.c.thread).where(*self._where(chat, selection)).distinct()
+        return sorted(thread or "" for thread in self._connection.scalars(query))
+
+    def chats_of(self, chat: str, user: str) -> list[str]:
+        """Where, on the platform of `chat`, this user has messages stored."""
+        query = select(messages.c.chat).where(messages.c.author == author_tag(self._cipher, chat, user))
+        return sorted(self._connection.scalars(query.distinct()))
+
+    def blank(self, chat: str, selection: Selection) -> list[float]:
+        """Returns when the blanked messages were sent. Use `Transaction.erase`, which also reaches summaries."""
+        ids = select(messages.c.id).where(*self._where(chat, selection)).order_by(*_NEWEST_FIRST)
+        chosen = messages.c.id.in_(ids.limit(selection.last).correlate(None))
+        change = update(messages).where(messages.c.chat == chat, chosen).values(author=None, body=None)
+        return list(self._connection.scalars(change.returning(messages.c.sent_at)))
+
+    def move(self, old: str, new: str) -> None:
+        ids = {name: MOVED + messages.c[name] for name in ("id", "reply_to")}
+        self._connection.execute(update(messages).where(messages.c.chat == old).values(chat=new, **ids))
+
+    def _where(self, chat: str, selection: Selection) -> Iterator[ColumnElement[bool]]:
+        column = messages.c
+        yield column.chat == chat
+        yield column.body.is_not(None)
+        if selection.since is not None:
+            yield column.sent_at >= selection.since
+        if selection.until is not None:
+            yield column.sent_at < selection.until
+        if selection.after_arrival is not None:
+            yield column.arrival > selection.after_arrival
+        if selection.through_arrival is not None:
+            yield column.arrival <= selection.through_arrival
+        if selection.thread:
+            yield (column.thread == selection.thread) | (column.id == selection.thread)
+        elif selection.thread is not None:
+            yield column.thread.is_(None)
+        if selection.user is not None:
+            yield column.author == author_tag(self._cipher, chat, selection.user)
+        if selection.id is not None:
+            yield column.id == selection.id
+
+    def _seal(self, message: Message) -> bytes:
+        return self._cipher.seal(to_json((message.speaker, message.speaker_id, message.text)))
+
+    def _open(self, chat: str, rows: Iterable[Row[*tuple[Any, ...]]]) -> Iterator[Message]:
+        name = native_id(chat)
+        for message_id, time, reply_to, thread, body in rows:
+            speaker, speaker_id, text = from_json(self._cipher.open(body))
+            yield Message(
+                message_id,
+                datetime.fromtimestamp(time, UTC),
+                speaker,
+                text,
+                reply_to,
+                thread,
+                name,
+                speaker_id,
+            )
