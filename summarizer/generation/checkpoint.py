@@ -1,12 +1,73 @@
 """Reads a Hugging Face folder's small files, without torch and without running any code that it holds."""
 
+import hashlib
 import json
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from tokenizers import AddedToken, Tokenizer
 
 from summarizer.errors import YoyakError
+
+# In order of preference.
+WEIGHT_FILES = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
+TOKENIZER_FILES = ("tokenizer.json", "spiece.model", "sentencepiece.bpe.model", "merges.txt")
+
+
+@dataclass(frozen=True, slots=True)
+class ControlIds:
+    """The tokens that steer decoding. They differ even among KoBART checkpoints, so none is assumed."""
+
+    start: int
+    first: int | None
+    """Forced after `start`."""
+    end: int
+    pad: int
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        settings = read_config(folder)
+        if (file := folder / "generation_config.json").is_file():
+            settings |= {key: value for key, value in read_json(file).items() if value is not None}
+
+        def first_of(*keys: str) -> int:
+            for key in keys:
+                match settings.get(key):
+                    case int(id_) | [int(id_), *_]:
+                        return id_
+            raise YoyakError(f"{folder / 'config.json'} has no {keys[0]}; add it or name another model.")
+
+        return cls(
+            start=first_of("decoder_start_token_id", "bos_token_id"),
+            first=settings.get("forced_bos_token_id"),
+            end=first_of("eos_token_id"),
+            pad=first_of("pad_token_id", "eos_token_id"),
+        )
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0][:200].rstrip(". ") or type(error).__name__
+
+
+def short_hash(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def files_stamp(folder: Path) -> str:
+    """Changes when the model does. Hashing the weights themselves would add seconds to every start."""
+    names = ("*.safetensors", "*.bin", "config.json", "generation_config.json", "*token*.json")
+    stats = [(file.name, file.stat()) for name in names for file in sorted(folder.glob(name))]
+    return short_hash(str(folder.resolve()), [(name, each.st_size, each.st_mtime_ns) for name, each in stats])
+
+
+def holds_any(folder: Path, names: tuple[str, ...]) -> bool:
+    return any((folder / name).is_file() for name in names)
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -46,9 +107,7 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 def _read_tokenizer(folder: Path) -> Tokenizer:
     if (file := folder / "tokenizer.json").is_file():
         return Tokenizer.from_file(str(file))
-    if not any(
-        (folder / name).is_file() for name in ("spiece.model", "sentencepiece.bpe.model", "merges.txt")
-    ):
+    if not holds_any(folder, TOKENIZER_FILES):
         raise FileNotFoundError("no tokenizer file")
     from transformers import AutoTokenizer
 

@@ -117,7 +117,7 @@ KNOWN_PROFILES = {
 
 def profile_for(name: str, folder: Path) -> Profile:
     """What is known of `name`, or else a guess from `folder`; the folder's profile file overrides either."""
-    profile = KNOWN_PROFILES.get(name.lower()) or _guess(folder)
+    profile = KNOWN_PROFILES.get(name.lower().partition("@")[0]) or _guess(folder)
     file = folder / PROFILE_FILE
     return profile.overridden_by(file) if file.exists() else profile
 
