@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from bot.cli.train import train
 from summarizer.errors import YoyakError
 
 app = typer.Typer(
@@ -13,6 +14,7 @@ app = typer.Typer(
     # Rich tracebacks would print local variables, and those hold tokens and people's messages.
     pretty_exceptions_enable=False,
 )
+app.add_typer(train, name="train")
 
 
 def main() -> None:
