@@ -1,26 +1,67 @@
-"""Gathers the highlights of a chat."""
+"""Gathers the highlights of a chat and keeps the weightiest of each kind."""
 
-import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from summarizer.digest import Action, Highlights, Link, Point
+from summarizer.highlights.acts import Act
+from summarizer.highlights.conversation import Conversation, Line
+from summarizer.highlights.decisions import find_decisions
+from summarizer.highlights.links import find_links
+from summarizer.highlights.questions import find_questions
+from summarizer.highlights.reversals import still_standing
+from summarizer.highlights.tasks import find_tasks
 from summarizer.message import Message
+
+_MOST_SOURCES = 3
+_Item = TypeVar("_Item")
 
 
 def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: int) -> Highlights:
-    """At most `limit` items of each kind."""
-    messages = [message for topic in topics for message in topic]
-    decisions = [
-        Point(m.text, (m.id,), m.speaker) for m in messages if re.search(r"기로 했|확정|we decided", m.text)
-    ]
-    actions = [
-        Action(m.text, m.speaker, None, (m.id,), m.speaker)
-        for m in messages
-        if re.search(r"[할을릴낼]게|\bi'll\b", m.text, re.IGNORECASE)
-    ]
-    last = [topic[-1] for topic in topics if topic]
-    questions = [Point(m.text, (m.id,), m.speaker) for m in last if m.text.endswith("?")]
-    links = [Link(url, (m.id,)) for m in messages for url in re.findall(r"https?://\S+", m.text)]
+    """At most `limit` items of each kind, in chat order. Each topic is in time order."""
+    chat = Conversation(topics, language)
+    decisions = still_standing(chat, find_decisions(chat))
+    tasks = find_tasks(chat)
+    links = find_links(chat)
+    # A question or a link matters more in a topic where things get done.
+    business = Counter(item.evidence[0].topic for item in (*decisions, *tasks))
+
+    def weigh(lines: list[Line]) -> float:
+        return (
+            min(business[lines[0].topic], 3)
+            + len(lines)
+            + len(lines[0].replies)
+            + min(len(lines[0].words), 4) / 2
+        )
+
     return Highlights(
-        tuple(decisions[:limit]), tuple(actions[:limit]), tuple(questions[:limit]), tuple(links[:limit])
+        decisions=tuple(
+            Point(item.quoted.quote(Act.SETTLE, Act.PROPOSE), _sources(item.evidence), item.quoted.speaker)
+            for item in _keep(decisions, limit, lambda item: item.weight, lambda item: item.quoted)
+        ),
+        actions=tuple(
+            Action(task.text, task.owner, task.due, _sources(task.evidence), task.evidence[0].speaker)
+            for task in _keep(tasks, limit, lambda task: task.weight, lambda task: task.evidence[0])
+        ),
+        questions=tuple(
+            Point(line.quote(Act.ASK), _sources([line]), line.speaker)
+            for line in _keep(find_questions(chat), limit, lambda line: weigh([line]), lambda line: line)
+        ),
+        links=tuple(
+            Link(url, _sources(links[url]))
+            for url in _keep(links, limit, lambda url: weigh(links[url]), lambda url: links[url][0])
+        ),
     )
+
+
+def _keep(
+    items: Iterable[_Item], limit: int, weight: Callable[[_Item], float], place: Callable[[_Item], Line]
+) -> list[_Item]:
+    """Among equals the later one wins, as the less likely to be out of date."""
+    kept = sorted(items, key=lambda item: (-weight(item), -place(item).index))[:limit]
+    return sorted(kept, key=lambda item: place(item).index)
+
+
+def _sources(lines: list[Line]) -> tuple[str, ...]:
+    return tuple(line.message.id for line in lines[:_MOST_SOURCES])

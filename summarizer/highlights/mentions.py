@@ -1,19 +1,30 @@
 """The messages that wait for one member."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from summarizer.digest import Point
+from summarizer.highlights.acts import Act
+from summarizer.highlights.conversation import Line
+from summarizer.highlights.names import Names
 from summarizer.message import Message
+
+_MEMBER, _SOMEBODY_ELSE = "member", "somebody else"
 
 
 def waiting_for(messages: Sequence[Message], names: Collection[str], own_ids: Collection[str]) -> list[Point]:
     """Messages that name the member or reply to one of `own_ids`, questions and requests first."""
-    patterns = [re.compile(rf"(?<!\w){re.escape(name)}[아야님씨]?(?!\w)", re.IGNORECASE) for name in names]
     own = set(own_ids)
-    found = [
-        m
-        for m in messages
-        if m.id not in own and (m.reply_to in own or any(pattern.search(m.text) for pattern in patterns))
+    # Knowing the others keeps "Ravi Shah" from counting as Ravi Menlo.
+    namesakes = {
+        m.speaker for m in messages if any(name.split()[:1] == m.speaker.split()[:1] for name in names)
+    }
+    known = Names(dict.fromkeys(namesakes, _SOMEBODY_ELSE) | dict.fromkeys(names, _MEMBER))
+    lines = [
+        Line(message)
+        for message in messages
+        if message.id not in own
+        and message.text.strip()
+        and (message.reply_to in own or message.thread in own or _MEMBER in known.named_in(message.text))
     ]
-    return [Point(m.text, (m.id,), m.speaker) for m in sorted(found, key=lambda m: "?" not in m.text)]
+    lines.sort(key=lambda line: not line.does(Act.ASK, Act.REQUEST))
+    return [Point(line.quote(Act.ASK, Act.REQUEST), (line.message.id,), line.speaker) for line in lines]

@@ -1,0 +1,33 @@
+"""What a sentence does in a conversation."""
+
+from enum import StrEnum, auto
+
+
+class Act(StrEnum):
+    ASK = auto()
+    MUSE = auto()
+    """Has the form of a question and expects no answer."""
+    PROPOSE = auto()
+    SETTLE = auto()
+    """States a choice as made."""
+    ANNOUNCE = auto()
+    """States a plan plainly. It takes somebody's consent to make it a decision."""
+    AGREE = auto()
+    """Approves of an idea."""
+    ACKNOWLEDGE = auto()
+    """Says yes or okay, which may mean no more than that it was heard."""
+    OBJECT = auto()
+    COMMIT = auto()
+    """Takes on a task."""
+    REQUEST = auto()
+    TROUBLE = auto()
+    """Says that something cannot be, or passes on news that may mean so."""
+    ALARM = auto()
+    """Introduces bad news."""
+    REVISE = auto()
+    """Cancels, moves or replaces something."""
+    POINT_BACK = auto()
+    """Says "that one" or "there" in place of its subject."""
+    RESOLVE = auto()
+    """Says that the speaker's own problem has gone."""
+    JEST = auto()
