@@ -5,7 +5,8 @@ import threading
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-_CACHED_CHARACTERS = 200
+from summarizer.text.memo import remembered
+
 # MeCab stops at a NUL, cannot be given a lone surrogate, and separates its output by tabs and newlines.
 _UNREADABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff]")
 _LOCK = threading.Lock()
@@ -21,11 +22,6 @@ class Morpheme(NamedTuple):
     """Where the surface begins in the text."""
 
 
-def morphemes(text: str) -> tuple[Morpheme, ...]:
-    """Safe to call from any thread. Recent short texts are remembered, since several stages ask."""
-    return _remembered(text) if len(text) <= _CACHED_CHARACTERS else _analyse(text)
-
-
 @cache
 def _tagger() -> Any:
     import mecab_ko
@@ -33,7 +29,9 @@ def _tagger() -> Any:
     return mecab_ko.Tagger()
 
 
-def _analyse(text: str) -> tuple[Morpheme, ...]:
+@remembered
+def morphemes(text: str) -> tuple[Morpheme, ...]:
+    """Safe to call from any thread."""
     text = _UNREADABLE.sub(" ", text)
     with _LOCK:
         lines = _tagger().parse(text).split("\n")[:-2]
@@ -45,9 +43,6 @@ def _analyse(text: str) -> tuple[Morpheme, ...]:
         found.append(Morpheme(surface, tag, base, position))
         position += len(surface)
     return tuple(found)
-
-
-_remembered = lru_cache(maxsize=8192)(_analyse)
 
 
 @lru_cache(maxsize=16384)

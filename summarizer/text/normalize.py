@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from summarizer.text.memo import remembered
+
 URL = re.compile(r"(?:https?://|www\.)[^\s<>\"]+", re.IGNORECASE)
 
 
@@ -12,17 +14,17 @@ def _table(entries: str) -> dict[str, str]:
 
 
 _JAMO = _table("""
-    ㅇㅋ ㅇㅋㅇㅋ ㅇㅋㄷㅋ=오케이, ㅇㅇ ㅇㅇㅇ ㅇ=응, ㄴㄴ ㄴㄴㄴ=아니, ㄱ ㄱㄱ ㄱㄱㄱ ㄱㄱㅆ=가자, ㄱㅅ ㄱㅅㄱㅅ ㄳ=감사, ㅈㅅ=죄송,
-    ㅊㅋ ㅊㅋㅊㅋ=축하, ㅅㄱ=수고, ㅇㅈ=인정, ㄹㅇ=진짜, ㄱㅊ=괜찮아, ㅁㄹ=몰라, ㅇㄷ=어디, ㄱㄴ=가능, ㅂㄱㄴ=불가능,
-    ㅎㅇ=안녕, ㅂㅂ ㅂㅇ ㅃㅃ=잘 가, ㄱㄷ=기다려, ㅈㄱ=지금""")
+    ㅇㅋ ㅇㅋㅇㅋ ㅇㅋㄷㅋ=오케이, ㅇㅇ ㅇㅇㅇ ㅇ=응, ㄴㄴ ㄴㄴㄴ=아니, ㄱ ㄱㄱ ㄱㄱㄱ ㄱㄱㅆ=가자,
+    ㄱㅅ ㄱㅅㄱㅅ ㄳ=감사, ㅈㅅ=죄송, ㅊㅋ ㅊㅋㅊㅋ=축하, ㅅㄱ=수고, ㅇㅈ=인정, ㄹㅇ=진짜, ㄱㅊ=괜찮아,
+    ㅁㄹ=몰라, ㅇㄷ=어디, ㄱㄴ=가능, ㅂㄱㄴ=불가능, ㅎㅇ=안녕, ㅂㅂ ㅂㅇ ㅃㅃ=잘 가, ㄱㄷ=기다려""")
 _KOREAN = _table("""
-    걍=그냥, 넘 넘나=너무, 글구 글고 그리구=그리고, 근데 근뎅=근데, 어케 어캐=어떻게, 어떰 어떄=어때, 젤=제일, 머=뭐,
-    넵 넹 넴 네네 넵넵 넹넹 옙 네엡=네, 웅 웅웅 응응=응, 오키 오키오키 오케 옥희=오케이, 조아 죠아=좋아, 조아요=좋아요,
-    마자=맞아, 않이=아니, 글쿤=그렇군, 나두=나도, 저두=저도, 그걸루=그걸로, 일루=이리로, 암튼=아무튼, 알써 알쓰=알았어,
-    담에=다음에, 담엔=다음에는, 첨=처음, 첨에=처음에, 울=우리, 갠적으로=개인적으로, 욜케=이렇게, 일케=이렇게""")
+    걍=그냥, 넘 넘나=너무, 글구 글고 그리구=그리고, 근뎅=근데, 어케 어캐=어떻게, 어떰 어떄=어때, 젤=제일,
+    머=뭐, 넵 넹 넴 네네 넵넵 넹넹 옙 네엡=네, 웅 웅웅 응응=응, 오키 오키오키 오케=오케이, 조아 죠아=좋아,
+    조아요=좋아요, 마자=맞아, 않이=아니, 글쿤=그렇군, 나두=나도, 저두=저도, 그걸루=그걸로, 암튼=아무튼,
+    알써 알쓰=알았어, 담에=다음에, 담엔=다음에는, 첨=처음, 첨에=처음에, 갠적으로=개인적으로, 일케=이렇게""")
 _KOREAN_STEMS = _table("""
-    담주=다음 주, 다담주=다다음 주, 담달=다음 달, 담번=다음번, 담날=다음 날, 담학기=다음 학기, 낼모레=모레, 셤=시험,
-    비번=비밀번호, 생파=생일 파티, 생선물=생일 선물, 겜=게임""")
+    담주=다음 주, 다담주=다다음 주, 담달=다음 달, 담번=다음번, 담날=다음 날, 담학기=다음 학기,
+    낼모레=모레, 셤=시험, 생파=생일 파티, 겜=게임""")
 _ENGLISH = _table("""
     u=you, ur=your, pls plz=please, thx thanx ty tysm=thanks, abt=about, ppl=people, bc cuz coz=because,
     tmrw tmr tmw tomoz 2moro=tomorrow, tonite 2nite=tonight, 2day=today, thru=through, tho=though, b4=before,
@@ -39,9 +41,8 @@ _ENGLISH = _table("""
 _CLITICS = {"ll": "will", "re": "are", "ve": "have", "m": "am", "d": "would"}
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\u200b\u2060\ufeff\ud800-\udfff]")
-_HANGUL = re.compile(r"[ㄱ-ㅣ가-힣]")
+HANGUL = re.compile(r"[ㄱ-ㅣ가-힣]")
 _JAMO_RUN = re.compile(r"[ㄱ-ㅣ]+")
-_LAUGHTER_OR_TEARS = re.compile(r"[ㅋㅎ]{2,}|[ㅠㅜㅡ]+")
 _KOREAN_WORD = re.compile(r"[가-힣]+")
 _KOREAN_STEM = re.compile(rf"(?<![가-힣])(?:{'|'.join(sorted(_KOREAN_STEMS, key=len, reverse=True))})")
 # 낼 is also "will pay" or "will hand in", as in 돈 낼 수 있어 and 내가 낼게.
@@ -58,6 +59,7 @@ _LAUGHTER = re.compile(r"a?(?:h[ae]){2,}h?|l+o+l+z?|lmf?ao+|rofl|xd+")
 _STRETCHED = re.compile(r"([a-z가-힣!?~])\1{3,}")
 
 
+@remembered
 def normalize(text: str) -> str:
     """Laughter dropped and abbreviations spelled out, on one line. Links and the case of other words stay."""
     text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
@@ -72,7 +74,7 @@ def normalize(text: str) -> str:
 
 def _respell(text: str) -> str:
     text = _STRETCHED.sub(r"\1\1", text.replace("’", "'"))
-    if _HANGUL.search(text):
+    if HANGUL.search(text):
         text = _JAMO_RUN.sub(_spell_jamo, text)
         text = _KOREAN_STEM.sub(lambda stem: _KOREAN_STEMS[stem[0]], text)
         text = _WEEKDAY.sub("요일", _TOMORROW.sub("내일", text))
@@ -81,12 +83,9 @@ def _respell(text: str) -> str:
 
 
 def _spell_jamo(run: re.Match[str]) -> str:
-    letters = run[0]
-    # ㅇㅋ ends in the letter of laughter, so ㅇㅋㅋㅋ is tried with one of them left.
-    for attempt in (letters, _LAUGHTER_OR_TEARS.sub("", letters).rstrip("ㅋㅎ")):
-        if attempt in _JAMO and not (attempt == "ㅇ" and letters.startswith("ㅇㅋ")):
-            return f" {_JAMO[attempt]} "
-    return f" {_JAMO.get(letters[:2], '')} "
+    # Laughter may follow, and ㅇㅋ itself ends in its letter: ㅇㅋㅋㅋ.
+    word = _JAMO.get(run[0]) or _JAMO.get(run[0][:2]) or _JAMO.get(run[0].strip("ㅋㅎㅠㅜㅡ"), "")
+    return f" {word} "
 
 
 def _spell_english(match: re.Match[str]) -> str:

@@ -1,0 +1,54 @@
+"""What a digest will hold, before any of it is written: its topics, which to show, and its highlights."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from summarizer.digest import Highlights
+from summarizer.highlights import find_highlights
+from summarizer.message import Message
+from summarizer.text.language import detect_language
+from summarizer.topics.lines import Line, read_lines
+from summarizer.topics.ranking import is_small_talk, spread, substance
+from summarizer.topics.splitting import split_topics
+
+_HIGHLIGHT_WEIGHT = 1.0
+
+
+class Outline:
+    def __init__(self, messages: Sequence[Message], before: Sequence[Message], highlights: int) -> None:
+        """`highlights` is the most to find of each kind."""
+        whole_chat = split_topics(read_lines([*before, *messages]))
+        in_window = ([line for line in topic if line.position >= len(before)] for topic in whole_chat)
+        self.topics = sorted(filter(None, in_window), key=lambda topic: topic[0].position)
+        self.language = detect_language(message.text for message in messages)
+        self.highlights = find_highlights(
+            [messages_of(topic) for topic in self.topics], self.language, highlights
+        )
+        settled = Counter(item.sources[0] for item in (*self.highlights.decisions, *self.highlights.actions))
+        self._weights = {
+            at: substance(topic) + _HIGHLIGHT_WEIGHT * sum(settled[line.message.id] for line in topic)
+            for at, topic in enumerate(self.topics)
+        }
+        self._serious = {
+            at: weight for at, weight in self._weights.items() if not is_small_talk(self.topics[at], weight)
+        }
+
+    def shown(self, count: int) -> list[int]:
+        """The places of the topics to show, the weightiest first. Small talk only when there is nothing else."""
+        return spread(self._serious, self.topics, count) or spread(self._weights, self.topics, count // 2)
+
+    def latest(self, count: int) -> list[int]:
+        """The serious topics that were spoken of last."""
+        return sorted(self._serious, key=lambda at: -self.topics[at][-1].position)[:count]
+
+    def is_chatter(self, at: int) -> bool:
+        """Small talk within one circle of people, which a reader thinks of as a single topic."""
+        return at not in self._serious and not self.topics[at][0].crowded
+
+
+def messages_of(topic: Sequence[Line]) -> list[Message]:
+    return [line.message for line in topic]
+
+
+def quoted_ids(highlights: Highlights) -> set[str]:
+    return {item.sources[0] for item in (*highlights.decisions, *highlights.actions, *highlights.questions)}

@@ -1,0 +1,62 @@
+"""Words that say little about what a conversation is about."""
+
+from summarizer.text.language import COMMON_WORDS
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_ENGLISH_FUNCTION = _words("""
+    a about above actually after again against ah all almost along already also although always am an and
+    another any anybody anyone anything anyway are around as at aw aww back be because been before being
+    below between both but by bye can cheers come cool could dear did do does doing done down during each eh
+    either else enough er etc even ever every everybody everyone everything exactly fine for from get gets
+    getting go god goes going gone good got great guys had has have having he hello her here hers herself hey
+    hi him himself his hm hmm how however huh i if in indeed instead into is it its itself just kinda know let
+    like lot many may maybe me might mine more most much must my myself near neither never nice no nobody none
+    nor not nothing now of off oh ok omg on once one ones only onto oops or other others our ours out over own
+    per perhaps please pretty probably quite rather re really right said same say see shall she should since
+    so some somebody someone something soon sorry sounds still stuff such sure than thank thanks that the
+    their theirs them then there these they thing things think this those though through til till to too
+    totally ugh uh um under unless until up upon us very via want was way we well were what whatever when
+    where whether which while who whoa whoever whole whom whose why will with within without would wow xx xxx
+    yay yes yet you your yours yourself""")
+FUNCTION_WORDS = _ENGLISH_FUNCTION.union(*COMMON_WORDS.values())
+
+# English has no tagger here. These everyday verbs, adjectives and vague nouns are what is not a subject.
+ENGLISH_PLAIN = _words("""
+    able add afraid ago agree ahead allow alone alright amazing annoy answer anymore anywhere appear arrive
+    ask assume ate available away awesome awful bad beautiful became become began begin believe best bet
+    better big bit bought break brilliant bring broke broken brought busy buy call came care carry case catch
+    caught cause chance change cheap cheaper check choose clear close coming confirm correct couple crazy cute
+    damn day decide depend die different difficult drop dude due early earlier easy eat end enjoy entire
+    expect explain fair fall far fast feel felt few figure find finish first fit fix folk follow forever
+    forget forgot found free fuck full fun funny gave give given glad grab guess guy half happen happy hard
+    hate hear heard help high hit hold hope hour huge idea important interest issue join joke keep kept kind
+    knew last late later least leave left less life listen little live long look lose lost love low luck made
+    make man manage matter mean meant meet mention mind minute miss moment move need new next normal old open
+    part pay people perfect person pick place plenty point possible prefer problem pull push put question
+    quick ran read ready real reason remember run sad saw second seem seen send sent set shit short show sign
+    simple sit small sort sound speak spend start stay stop stupid suppose take taken talk tell terrible
+    thought throw time told took top tried true try turn type understand unrelated use usual wait walk watch
+    weird welcome went wish wonder work worry worse worth write wrong wrote""")
+
+ENGLISH_TIMES = _words("""
+    monday tuesday wednesday thursday friday saturday sunday mon tue wed sat january february march april june
+    july august september october november december jan feb apr jun jul aug sep sept oct nov dec today tonight
+    tomorrow yesterday morning afternoon evening night noon midnight weekend week month year eod two three
+    four five six seven eight nine ten""")
+
+KOREAN_TIMES = _words("""
+    월요일 화요일 수요일 목요일 금요일 토요일 일요일 오늘 내일 모레 어제 오전 오후 아침 저녁 밤 새벽 주말
+    평일 다음 이번 지난주 다음주 이번주 말일 당일 전날 그날 올해 작년 내년 매일 매주 하루 이틀 일주일""")
+
+KOREAN_PLAIN = _words("""
+    진짜 정말 완전 생각 사람 정도 경우 때문 얘기 이야기 다들 얘들 여러분 저희 우리 지금 방금 아까 요즘 요새
+    나중 처음 일단 혹시 그때 이제 이따 그냥 대박 감사 죄송 미안 안녕 수고 축하 오케이 인정 가능 필요 시간
+    관련 확인 부탁 말씀 문제 자체 기분 느낌 그거 이거 저거 그쪽 이쪽 하나 전부 대부분 나머지 보통 원래
+    화이팅 파이팅 최고 큰일 다행 고생 환영 조심 시작 결국 역시 대신 동안 이상 이하 이후 이전 그동안 내꺼
+    언니 오빠 누나 형님 잠깐 잠시 당분간 각자 모두 본인 사실 제일 어디 언제 얼마 개인 기준 예정 상태""")
+
+KOREAN_LIGHT_VERBS = _words("하 되 있 없 같 보 주 가 오 그러 그렇 이러 이렇 어떻 좋 알 모르 맞 아니 드리 나")

@@ -1,0 +1,110 @@
+"""The words that carry a text's meaning, in any language. Korean goes by morphemes."""
+
+import re
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from summarizer.text import vocabulary
+from summarizer.text.korean import morphemes
+from summarizer.text.memo import remembered
+from summarizer.text.normalize import HANGUL, URL, normalize
+
+
+class Kind(StrEnum):
+    SUBJECT = "a noun that could name a topic"
+    FIGURE = "a number with its unit"
+    TIME = "a day or a time of day, in words"
+    PLAIN = "any other word with a meaning of its own"
+
+
+class Word(NamedTuple):
+    stem: str
+    kind: Kind
+    start: int
+    end: int
+
+
+_TOKEN = re.compile(
+    r"(?P<figure>[$€£₩¥]?\d+(?:[.,:/]\d+)*"
+    r"(?:%|[a-z]{1,2}(?![a-z])|(?:[십백천만억]+원?|시간|개월|[원시분일월년명개박층호주장번동차인석])|[日月年時时点円元])?)"
+    r"|(?P<unspaced>[\u4e00-\u9fff]+|[\u0e01-\u0e4e]+)"
+    r"|(?P<katakana>[\u30a1-\u30fa\u30fc]{2,})"
+    r"|(?P<word>[a-zß-öø-ɏḀ-ỿ\u0370-\u052f\u05d0-\u05ea\u0620-\u065f\u0900-\u0963\u0980-\u0dff\u10a0-\u10ff]"
+    r"[\da-zß-öø-ɏḀ-ỿ\u0370-\u052f\u05d0-\u05ea\u0620-\u065f\u0900-\u0963\u0980-\u0dff\u10a0-\u10ff]+)",
+    re.IGNORECASE,
+)
+_CHINESE_GRAMMAR = re.compile(r"[^的了是我你他她们們吗嗎呢吧啊哈就都也在和这這那很不么嗯哦呀]+")
+_ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ed|ly|(?<![siu])s)$")
+_STEM_LETTERS = 6
+_KOREAN_NOUNS = frozenset({"NNG", "NNP", "UNKNOWN"})
+_KOREAN_PREDICATES = ("VV", "VA", "XR")
+_VERB_SUFFIXES = ("XSV", "XSA")
+
+
+@remembered
+def words(text: str) -> tuple[Word, ...]:
+    """In order, with their places in `text`, which is read as it is. Links hold no words."""
+    text = URL.sub(lambda link: " " * len(link[0]), text)
+    found = [word for token in _TOKEN.finditer(text) for word in _token_words(token)]
+    if HANGUL.search(text):
+        inside_figures = {at for word in found for at in range(word.start, word.end)}
+        found += [word for word in _korean_words(text) if word.start not in inside_figures]
+        found.sort(key=lambda word: word.start)
+    return tuple(found)
+
+
+def terms(text: str) -> dict[str, Kind]:
+    """The distinct stems of a message as it was typed."""
+    return {word.stem: word.kind for word in words(normalize(text))}
+
+
+def _token_words(token: re.Match[str]) -> Iterator[Word]:
+    text = token[0].lower()
+    if token.lastgroup == "word":
+        if entry := _alphabetic(text):
+            yield Word(*entry, *token.span())
+    elif token.lastgroup == "unspaced":
+        # Without a dictionary, overlapping pairs of characters stand in for words.
+        for run in _CHINESE_GRAMMAR.finditer(text):
+            size = 2 if text[0] >= "\u4e00" else 4
+            for at in range(run.start(), run.end() - size + 1):
+                start = token.start() + at
+                yield Word(sys.intern(text[at : at + size]), Kind.SUBJECT, start, start + size)
+    else:
+        yield Word(
+            sys.intern(text), Kind.FIGURE if token.lastgroup == "figure" else Kind.SUBJECT, *token.span()
+        )
+
+
+@lru_cache(maxsize=16384)
+def _alphabetic(word: str) -> tuple[str, Kind] | None:
+    if word in vocabulary.FUNCTION_WORDS:
+        return None
+    if word in vocabulary.ENGLISH_TIMES:
+        return word, Kind.TIME
+    if not word.isascii():
+        return (word[:_STEM_LETTERS], Kind.SUBJECT) if len(word) > 3 else None
+    stem = _ENGLISH_ENDING.sub("", word)
+    if stem != word and stem[-1] == stem[-2] and stem[-1] not in "ls":
+        stem = stem[:-1]
+    if stem in vocabulary.ENGLISH_TIMES:
+        return stem, Kind.TIME
+    plain = word.endswith("ly") or not vocabulary.ENGLISH_PLAIN.isdisjoint((word, stem, f"{stem}e"))
+    return sys.intern(stem.rstrip("e") or stem), Kind.PLAIN if plain else Kind.SUBJECT
+
+
+def _korean_words(text: str) -> Iterator[Word]:
+    parts = morphemes(text)
+    for at, (surface, tag, base, start) in enumerate(parts):
+        end = start + len(surface)
+        if surface in vocabulary.KOREAN_TIMES:
+            yield Word(surface, Kind.TIME, start, end)
+        elif tag in _KOREAN_NOUNS and "가" <= surface[0] <= "힣":
+            if surface not in vocabulary.KOREAN_PLAIN:
+                verbal = at + 1 < len(parts) and parts[at + 1].tag.startswith(_VERB_SUFFIXES)
+                yield Word(surface, Kind.PLAIN if verbal or len(surface) == 1 else Kind.SUBJECT, start, end)
+        elif tag.startswith(_KOREAN_PREDICATES) and base not in vocabulary.KOREAN_LIGHT_VERBS:
+            yield Word(sys.intern(f"{base}다"), Kind.PLAIN, start, end)

@@ -1,0 +1,1 @@
+"""A chat split into topics, which are then ranked and named."""
