@@ -1,0 +1,94 @@
+"""Tells the formats apart by their content."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from zoneinfo import ZoneInfo
+
+from bot.exports.chat import Chat
+from bot.exports.files import File
+from bot.exports.json_fields import load_json
+from bot.exports.kakao_csv import find_header, read_kakao_csv
+from bot.exports.kakao_layouts import WINDOWS, layout_of, room_of
+from bot.exports.kakao_text import read_kakao_text
+from bot.exports.limits import MAX_CHARACTERS
+from bot.exports.message_lines import objects_in, read_message_lines
+from bot.exports.named_lines import count_named, looks_named, read_named_lines
+from bot.exports.problems import Problem
+from bot.exports.slack import is_slack_day, read_slack_day
+from bot.exports.telegram import is_telegram, read_telegram
+from bot.exports.text import lines_of
+
+# A large open chat can begin with hundreds of joins before anyone speaks.
+_HEAD_LINES = 5_000
+_JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+["}]|\s*+\[\s*+[\[\]]\s*+(?:\[|$)')
+_HTML_START = re.compile(r"\s*+<(?:!doctype|html)", re.IGNORECASE)
+_ESCAPED_CHARACTER = len("\\ud83d\\ude00")
+
+
+def read_file(file: File, later_parts: Sequence[File], timezone: ZoneInfo) -> list[Chat]:
+    text = file.text()
+    if not text or text.isspace():
+        raise Problem("empty", file=file.label)
+    if _HTML_START.match(text):
+        raise Problem("html", file=file.label)
+    if _JSON_START.match(text):
+        return _read_json(text, file.label, timezone)
+    lines = chain(lines_of(text, file.label), *(lines_of(part.text(), part.label) for part in later_parts))
+    return [_read_lines(lines, file.label, timezone)]
+
+
+def continues(first: File, part: File) -> bool:
+    """Whether `part` is more of the KakaoTalk export that `first` begins."""
+    room = _room(first)
+    return room is not None and _room(part) in (room, None)
+
+
+def _room(file: File) -> str | None:
+    return room_of(list(islice(lines_of(file.text(), file.label), 10)), None)
+
+
+def _read_lines(lines: Iterable[str], file: str, timezone: ZoneInfo) -> Chat:
+    head = list(islice(lines, _HEAD_LINES))
+    lines = chain(head, lines)
+    layout, first = layout_of(head) or (None, len(head))
+    header = find_header(head[:first])
+    if header:
+        return read_kakao_csv(lines, header, file, timezone)
+    room = room_of(head, layout)
+    if room is not None and layout is None:
+        rest = list(lines)
+        layout, _ = layout_of(rest) or (WINDOWS, 0)
+        lines = rest
+    # Somebody in a `name: text` chat may have quoted a line from KakaoTalk.
+    if layout and (
+        room or count_named(head[:first]) <= sum(1 for line in head if layout.message.match(line))
+    ):
+        return read_kakao_text(lines, layout, room, file, timezone)
+    if looks_named(head):
+        return read_named_lines(lines, file)
+    raise Problem("unknown", file=file)
+
+
+def _read_json(text: str, file: str, timezone: ZoneInfo) -> list[Chat]:
+    if _starts_with_message_line(text):
+        lines = lines_of(text, file, longest=_ESCAPED_CHARACTER * MAX_CHARACTERS)
+        return read_message_lines(objects_in(lines, file), file, timezone)
+    document = load_json(text, file)
+    if is_telegram(document):
+        return read_telegram(document, file, timezone)
+    if is_slack_day(document):
+        return [read_slack_day(document, file, timezone)]
+    objects = document if isinstance(document, list) else [document]
+    if objects and isinstance(objects[0], dict) and "speaker" in objects[0]:
+        return read_message_lines(enumerate(objects, 1), file, timezone)
+    raise Problem("unknown", file=file)
+
+
+def _starts_with_message_line(text: str) -> bool:
+    first = re.match(rf"\s*+(\{{[^\r\n]{{0,{_ESCAPED_CHARACTER * MAX_CHARACTERS}}})", text)
+    try:
+        return bool(first and json.loads(first[1], strict=False).keys() & {"speaker", "text", "time"})
+    except ValueError:
+        return False

@@ -1,0 +1,63 @@
+"""What KakaoTalk writes into a chat that nobody said."""
+
+import re
+
+from bot.exports.limits import MAX_NAME
+
+_NAME = f".{{1,{MAX_NAME}}}?"
+_SAFETY = "(?:타인, 기관 등의 사칭|운영정책을 위반한|불법촬영물등 식별|그룹 오픈채팅방에서 동영상)"
+_REMOVED = (
+    r"메시지가 삭제되었습니다\.|The message has been deleted\.|(?:채팅방 )?관리자가 메시지를 가렸습니다\."
+    r"|This message has been hidden by the chatroom managers\."
+)
+
+MEMBERSHIP = re.compile(
+    rf"(?P<who>{_NAME})(?:"
+    rf"님이 들어왔습니다\.(?:\s*{_SAFETY}.*)?"
+    r"|님이 (?:나갔습니다|부?방장이 되었습니다|부방장에서 해제되었습니다|방장이 되어 .*)\."
+    r"|님을 내보냈습니다\."
+    r"| (?:joined this chatroom|left this chatroom|has been removed from this chatroom)\.)",
+    re.DOTALL,
+)
+_INVITATION = re.compile(rf"(?>(?P<who>{_NAME})님이 ).+님을 초대(?:했|하였)습니다\.")
+_NEW_HOST = re.compile(rf"방장이 {_NAME}님에서 {_NAME}님으로 변경되었습니다\.")
+# People write these as well, so they count only where the name is known to be a member's.
+_EVERYDAY = re.compile(rf"(?>(?P<who>{_NAME})(?: left(?=\.$)| invited (?=.))).*\.")
+_ANONYMOUS = re.compile(f"{_REMOVED}|{_SAFETY}.*")
+
+_MEDIA = (
+    "사진|동영상|음성 ?메시지|이모티콘|[Pp]hotos?|[Vv]ideos?|Voice Note|Emoticons?"
+    "|사진 [0-9]+장|동영상 [0-9]+개|[0-9]+ (?:photos|videos)"
+)
+_PLACEHOLDER = re.compile(
+    rf"{_MEDIA}|[<(](?:{_MEDIA}|emoticons?)[>)]|<사진 읽지 않음>"
+    rf"|{_REMOVED}|삭제된 메시지입니다\.|This message was deleted\."
+    r"|(?:파일|File): (?:[^\n]{1,255}\.[A-Za-z0-9]{1,8}|[A-Za-z0-9_-]{1,255})|[0-9A-Za-z]{64}\.[A-Za-z0-9]{2,5}"
+    r"|(?:보이스톡|페이스톡|Voice Call|Video Call) [0-9]+(?::[0-9]{2}){1,2}"
+    r"|샵검색: #[^\n]*|톡게시판 '[^'\n]{1,10}': (?s:.*)"
+)
+_EMOTICON_BEFORE_TEXT = re.compile(r"(?:이모티콘|Emoticons?) *\n|\((?:이모티콘|emoticon)\)")
+_BOTS = {"오픈채팅봇", "방장봇"}
+
+
+def speech(speaker: str, text: str) -> str:
+    """What the person typed. Empty for a placeholder or a bot's message."""
+    text = text.strip()
+    if emoticon := _EMOTICON_BEFORE_TEXT.match(text):
+        return text[emoticon.end() :].strip()
+    return "" if speaker in _BOTS or _PLACEHOLDER.fullmatch(text) else text
+
+
+def is_anonymous_notice(line: str) -> bool:
+    """The notices that have neither time nor sender in any version of the app."""
+    return _ANONYMOUS.fullmatch(line) is not None
+
+
+def is_unmistakable_notice(line: str) -> bool:
+    return any(pattern.fullmatch(line) for pattern in (_ANONYMOUS, MEMBERSHIP, _INVITATION, _NEW_HOST))
+
+
+def subject_of(line: str) -> str | None:
+    """Who joined, left or invited, if the line reads like such a notice."""
+    notice = MEMBERSHIP.fullmatch(line) or _INVITATION.fullmatch(line) or _EVERYDAY.fullmatch(line)
+    return notice["who"] if notice else None

@@ -1,0 +1,219 @@
+"""KakaoTalk's text exports and copied text.
+
+A message's later lines have no prefix, and can look like anything that the app writes. So the lines between
+two message lines are judged together, by whether the times around them agree.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from bot.exports.chat import Chat
+from bot.exports.kakao_layouts import WINDOWS, DateLine, Layout, date_line, is_saved_line, room_in
+from bot.exports.kakao_notices import is_anonymous_notice, is_unmistakable_notice, speech, subject_of
+from bot.exports.kakao_times import read_clock, read_date
+from bot.exports.problems import Problem
+from summarizer.message import Message
+
+UNKNOWN_SPEAKER = "(알 수 없음)"
+_CLOCK_DRIFT = timedelta(minutes=10)
+
+
+@dataclass(slots=True)
+class _Entry:
+    time: datetime | None
+    speaker: str
+    text: str
+
+
+def read_kakao_text(
+    lines: Iterable[str], layout: Layout, room: str | None, file: str, timezone: ZoneInfo
+) -> Chat:
+    reader = _Reader(layout, timezone)
+    reader.read(lines)
+    entries = reader.without_lookalikes()
+    messages: list[Message] = []
+    for entry in entries:
+        if text := speech(entry.speaker, entry.text):
+            messages.append(Message(str(len(messages) + 1), entry.time, entry.speaker, text, chat=room))
+    stray = reader.stray_lines
+    notes = (Problem("stray_lines", file=file, count=len(stray), line=min(stray)),) if stray else ()
+    not_speech = reader.notices + len(entries) - len(messages)
+    return Chat(room or "", messages, "kakao", not_speech=not_speech, notes=notes)
+
+
+class _Reader:
+    def __init__(self, layout: Layout, timezone: ZoneInfo) -> None:
+        self.layout = layout
+        self.timezone = timezone
+        self.entries: list[_Entry] = []
+        self.notices = 0
+        self.stray_lines: list[int] = []
+        self.names: dict[str, str] = {}
+        self.first_prefixes: dict[int, str] = {}
+        """The text before each speaker's first message, by the entry's index."""
+        self.day: date | None = None
+        self.clock = time.min
+        self.dashed = False
+
+    def read(self, lines: Iterable[str]) -> None:
+        between: list[str] = []
+        number = 0
+        for number, line in enumerate(lines, 1):
+            match = self.layout.message.match(line)
+            clock = read_clock(match["clock"]) if match else None
+            day = read_date(match["date"]) if match and self.layout.dated else self.day
+            if (
+                not match
+                or clock is None
+                or (self.layout.dated and not day)
+                or self._pasted(day, clock, between)
+            ):
+                between.append(line)
+                continue
+            if between:
+                self._settle(between, number - len(between), day, clock)
+                between = []
+            if self.layout.dated:
+                self.day = day
+            self.clock = clock
+            name = match["name"]
+            if name not in self.names:
+                self.names[name] = name.strip() or UNKNOWN_SPEAKER
+                self.first_prefixes[len(self.entries)] = match[0]
+            moment = datetime.combine(self.day, clock, self.timezone) if self.day else None
+            self.entries.append(_Entry(moment, self.names[name], line[match.end() :]))
+        self._settle(between, number + 1 - len(between), None, None)
+
+    def _pasted(self, day: date | None, clock: time, between: list[str]) -> bool:
+        """An earlier message line, inside a message that began with a copy of another chat."""
+        if not self.entries or (day or date.min, clock) >= (self.day or date.min, self.clock):
+            return False
+        opening = self.entries[-1].text
+        if self.day is None or not self.layout.message.match(opening):
+            return False
+        # Under a new date line, an earlier clock time is simply the next day.
+        return self.layout.dated or not any(date_line(line.strip()) for line in between[-20:])
+
+    def _settle(self, lines: list[str], number: int, next_day: date | None, next_clock: time | None) -> None:
+        """Gives the last message its later lines, which end where the app's own lines begin."""
+        end = len(lines)
+        new_day = None
+        for index in reversed(range(len(lines))):
+            line = lines[index].strip()
+            closes = end == index + 1 or not self.entries
+            if not line:
+                end = index if end == index + 1 else end
+                continue
+            if dated := date_line(line):
+                after_blank = index > 0 and not lines[index - 1].strip()
+                own = self._divides(dated, closes, after_blank, new_day, next_day, next_clock)
+                if own:
+                    new_day = new_day or dated.day
+                    self.dashed |= dated.dashed
+            elif self._in_header(lines, index):
+                own = True
+            else:
+                own = self._is_notice(line, closes, next_day, next_clock)
+                self.notices += own
+            if own:
+                self.stray_lines += [number + at for at in range(index + 1, end) if lines[at].strip()]
+                end = index
+        if not self.entries:
+            self.stray_lines += [number + at for at in range(end) if lines[at].strip()]
+        elif end:
+            self.entries[-1].text = "\n".join([self.entries[-1].text, *lines[:end]])
+        self.day = new_day or self.day
+
+    def _in_header(self, lines: list[str], index: int) -> bool:
+        """The header comes again where parts or exports were joined."""
+        pairs = (lines[start : start + 2] for start in (index - 1, index) if 0 <= start < len(lines) - 1)
+        return any(
+            is_saved_line(saved.strip()) and (not self.entries or room_in(title.strip()))
+            for title, saved in pairs
+        )
+
+    def _divides(
+        self,
+        line: DateLine,
+        closes: bool,
+        after_blank: bool,
+        later_line: date | None,
+        next_day: date | None,
+        next_clock: time | None,
+    ) -> bool:
+        """Whether the app wrote this date, or a person did. `closes`: only the app's lines follow it."""
+        if not self.entries:
+            return True
+        if self.layout.dated:
+            in_order = (self.day or date.min) <= line.day <= (next_day or date.max)
+            new = line.day not in (self.day, later_line) and next_day is not None
+            announces_next = (line.day, line.clock) == (next_day, next_clock)
+            return closes and in_order and (after_blank or new or announces_next)
+        turned_back = next_clock is not None and next_clock < self.clock
+        if line.dashed:
+            return (line.day >= (self.day or date.min)) + turned_back + closes >= 2
+        advances = self.day is not None and line.day > self.day and next_clock is not None
+        repeats = after_blank and line.day == self.day
+        return closes and not self.dashed and not later_line and (advances or turned_back or repeats)
+
+    def _is_notice(self, line: str, closes: bool, next_day: date | None, next_clock: time | None) -> bool:
+        if self.layout.system is None:
+            return closes and (is_unmistakable_notice(line) or self._is_about_member(line))
+        match = self.layout.system.match(line)
+        if not match:
+            return closes and is_anonymous_notice(line)
+        known = is_unmistakable_notice(match["sentence"]) or subject_of(match["sentence"]) is not None
+        if not self.layout.dated:
+            return known
+        # The app has more notices than anyone has listed, but they are sentences, and they come in order.
+        moment = (read_date(match["date"]) or date.min, read_clock(match["clock"]) or time.min)
+        in_order = (
+            (self.day or date.min, self.clock) <= moment <= (next_day or date.max, next_clock or time.max)
+        )
+        return known or (in_order and line.endswith("."))
+
+    def _is_about_member(self, line: str) -> bool:
+        subject = subject_of(line)
+        if subject is None:
+            return False
+        # A silent member can leave as well, and a name, unlike "I just" or "we", is capitalised throughout.
+        words = subject.split()
+        named = subject not in ("I", "We", "He", "She", "They") and not any(map(str.islower, words))
+        return named or subject in self.names or not self.entries
+
+    def without_lookalikes(self) -> list[_Entry]:
+        """Lines that only look like messages give themselves away by a speaker who says nothing else."""
+        entries = self.entries
+        spoken = Counter(entry.speaker for entry in entries)
+        dropped = set()
+        for index in sorted(self.first_prefixes, reverse=True):
+            entry = entries[index]
+            if spoken[entry.speaker] == 1 and self._out_of_order(index):
+                entries[index - 1].text += f"\n{self.first_prefixes[index]}{entry.text}"
+                dropped.add(index)
+        if self.layout is not WINDOWS:
+            # On Android, a notice about a member whose nickname holds " : " reads like a message.
+            doubtful = [
+                index
+                for index, entry in enumerate(entries)
+                if entry.text.endswith(("습니다.", "chatroom."))
+                and is_unmistakable_notice(f"{entry.speaker} : {entry.text}")
+            ]
+            spoken.subtract(entries[index].speaker for index in doubtful)
+            notices = {index for index in doubtful if not spoken[entries[index].speaker]}
+            self.notices += len(notices)
+            dropped |= notices
+        return [entry for index, entry in enumerate(entries) if index not in dropped]
+
+    def _out_of_order(self, index: int) -> bool:
+        before = self.entries[index - 1].time if index else None
+        moment = self.entries[index].time
+        if before is None or moment is None:
+            return False
+        if index + 1 == len(self.entries):
+            return moment < before - _CLOCK_DRIFT
+        after = self.entries[index + 1].time or before
+        return before <= after and not before - _CLOCK_DRIFT <= moment <= after + _CLOCK_DRIFT

@@ -1,0 +1,45 @@
+"""A file's text as lines, and its strings as clean text."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from bot.exports.limits import MAX_CHARACTERS, MAX_LINES
+from bot.exports.problems import Problem
+
+_BLOCK = 1 << 18
+_LINE_END = re.compile(r"\r\n?|\n")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Control characters drive a terminal, and direction overrides reorder the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+
+
+def clean(text: str) -> str:
+    """Composed Hangul and LF line ends. JSON can spell half an emoji, which could not be written out again."""
+    return _SURROGATE.sub("\ufffd", _normalized(text))
+
+
+def printable(text: str) -> str:
+    """One line that a terminal shows and does not obey."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def lines_of(text: str, file: str, longest: int = MAX_CHARACTERS) -> Iterator[str]:
+    """Works in blocks, so that a large file is never held twice."""
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise Problem("too_many_lines", file=file, limit=MAX_LINES)
+    start = 0
+    while start < len(text):
+        line_end = _LINE_END.search(text, start + _BLOCK)
+        end = line_end.end() if line_end else len(text)
+        # Files that were joined with `cat` keep a byte order mark at the start of each.
+        block = _normalized(text[start:end]).replace("\n\ufeff", "\n").removeprefix("\ufeff")
+        lines = block.removesuffix("\n").split("\n")
+        if max(map(len, lines)) > longest:
+            raise Problem("too_long", file=file, limit=longest)
+        yield from lines
+        start = end
+
+
+def _normalized(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
