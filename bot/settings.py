@@ -50,6 +50,12 @@ class Settings(BaseSettings):
     slack_signing_secret: SecretStr | None = None
     slack_api_url: str = "https://slack.com/api/"
 
+    def overridden(self, engine: Engine | None, model: str | None) -> "Settings":
+        """With what `--engine` and `--model` say. Naming a model asks for an engine that uses one."""
+        engine = engine or (Engine.AUTO if model and not self.engine.uses_models else self.engine)
+        models = {"model_ko": model, "model_en": model} if model else {}
+        return self.model_copy(update={"engine": engine, **models})
+
 
 def load_settings() -> Settings:
     try:

@@ -11,14 +11,15 @@ def build_summarizer(
     settings: Settings, engine: Engine | None = None, model: str | None = None, *, wait: bool = True
 ) -> Summarizer:
     """With `wait`, a summary waits for its model to download and load; without, it quotes meanwhile."""
-    engine = engine or (Engine.AUTO if model and not settings.engine.uses_models else settings.engine)
+    settings = settings.overridden(engine, model)
+    engine = settings.engine
     if not engine.uses_models:
         return Summarizer(engine)
 
     from summarizer.generation.models import Models
 
     models = Models(
-        {"ko": model or settings.model_ko, "en": model or settings.model_en},
+        {"ko": settings.model_ko, "en": settings.model_en},
         platformdirs.user_cache_path("yoyak"),
         device=settings.device,
         wait=wait,

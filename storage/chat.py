@@ -84,8 +84,8 @@ class Chat:
 
     arrivals: int = 0
     """Numbers the messages in the order in which they were stored."""
-    erasures: int = 0
-    """Tells a summary in progress that some of what it read may be gone."""
+    revisions: int = 0
+    """Counts edits and erasures, to tell a summary in progress that what it read may be out of date."""
     unsummarized: dict[str, Unsummarized] = field(default_factory=dict)
     """By forum room; the key of a chat without rooms is empty."""
     over_threshold: Quiet | None = None

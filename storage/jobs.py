@@ -58,7 +58,7 @@ class Jobs:
         delay: float = 0,
     ) -> None:
         """Jobs of one key are one job for as long as it is unfinished."""
-        if key and self._count(self._unfinished(chat), jobs.c.key == self._cipher.tag(key)):
+        if key and self.has(chat, key):
             return
         self.added = True
         row = {
@@ -75,6 +75,9 @@ class Jobs:
             "document": document and self._cipher.seal(document),
         }
         self._connection.execute(insert(jobs), row)
+
+    def has(self, chat: str, key: str) -> bool:
+        return bool(self._count(self._unfinished(chat), jobs.c.key == self._cipher.tag(key)))
 
     def find(self, job_id: int) -> Job | None:
         row = self._connection.execute(select(jobs).where(jobs.c.id == job_id)).first()

@@ -50,7 +50,8 @@ def _read_or_create(key_file: Path) -> str:
         return key_file.read_text(encoding="utf-8").strip()
     except OSError as error:
         raise YoyakError(
-            f"Cannot use the key file {key_file} ({error.strerror}): fix its permissions or set YOYAK_SECRET_KEY."
+            f"Cannot use the key file {key_file} ({error.strerror}): "
+            "fix its permissions or set YOYAK_SECRET_KEY."
         ) from None
 
 

@@ -106,9 +106,12 @@ class Messages:
         query = _COLUMNS.where(*self._where(chat, selection)).order_by(*_OLDEST_FIRST)
         return self._open(chat, self._connection.execute(query.execution_options(yield_per=2000)))
 
-    def known_ids(self, chat: str) -> set[str]:
-        """Those of erased messages too."""
-        return set(self._connection.scalars(select(messages.c.id).where(messages.c.chat == chat)))
+    def blanked(self, chat: str) -> dict[str, float]:
+        """When each erased or refused message was sent, by id."""
+        query = select(messages.c.id, messages.c.sent_at).where(
+            messages.c.chat == chat, messages.c.body.is_(None)
+        )
+        return dict(self._connection.execute(query).all())
 
     def threads(self, chat: str, selection: Selection) -> list[str]:
         """Those with a selected message; the empty one stands for messages outside every thread."""
@@ -121,7 +124,7 @@ class Messages:
         return sorted(self._connection.scalars(query.distinct()))
 
     def blank(self, chat: str, selection: Selection) -> list[float]:
-        """Returns when the blanked messages were sent. Use `Transaction.erase`, which also reaches summaries."""
+        """Returns when the blanked messages were sent. `Transaction.erase` also reaches summaries."""
         ids = select(messages.c.id).where(*self._where(chat, selection)).order_by(*_NEWEST_FIRST)
         chosen = messages.c.id.in_(ids.limit(selection.last).correlate(None))
         change = update(messages).where(messages.c.chat == chat, chosen).values(author=None, body=None)

@@ -38,6 +38,7 @@ class Transaction:
         self.consents = Consents(connection, cipher)
         self.summaries = Summaries(connection, cipher)
         self.jobs = Jobs(connection, cipher)
+        self.tag = cipher.tag
         self.erased_from: set[str] = set()
 
     def is_new(self, chat: str, event_id: str, now: float) -> bool:
@@ -50,6 +51,7 @@ class Transaction:
 
     def edit(self, chat: Chat, message: Message, edited_at: float) -> None:
         if self.messages.edit(chat.key, message, edited_at):
+            chat.revisions += 1
             self.summaries.discard(chat.key, sent_at(message), sent_at(message))
             self.jobs.rewrite(chat.key)
 
@@ -58,7 +60,7 @@ class Transaction:
         self.erased_from.add(chat.key)
         times = self.messages.blank(chat.key, selection)
         if times:
-            chat.erasures += 1
+            chat.revisions += 1
             self.summaries.discard(chat.key, min(times), max(times))
             self.jobs.rewrite(chat.key)
         return len(times)
@@ -85,7 +87,7 @@ class Transaction:
         self._connection.execute(delete(schema.chats).where(schema.chats.c.key == key))
 
     def move_chat(self, old: Chat, new: Chat) -> None:
-        """Hands everything to the chat's new id. The old one stays as a pointer, for late and repeated events."""
+        """Hands everything to the chat's new id. The old one stays as a pointer, for late events."""
         self.messages.move(old.key, new.key)
         consents, jobs = schema.consents, schema.jobs
         chosen_anew = select(consents.c.author).where(consents.c.chat == new.key).correlate(None)
@@ -152,6 +154,7 @@ def _sqlite_in(data_dir: Path) -> URL:
         data_dir.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise YoyakError(
-            f"Cannot create the data folder {data_dir} ({error.strerror}): set YOYAK_DATA_DIR to a writable folder."
+            f"Cannot create the data folder {data_dir} ({error.strerror}): "
+            "set YOYAK_DATA_DIR to a writable folder."
         ) from None
     return URL.create("sqlite", database=str(data_dir.expanduser() / "yoyak.db"))

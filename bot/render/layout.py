@@ -27,7 +27,7 @@ def lay_out(
     title: str = "",
     waiting: Sequence[Point] = (),
 ) -> Document:
-    """`messages` holds at least those that the digest cites. With `now`, days read "today" and "yesterday"."""
+    """`messages` holds at least those that the digest cites. With `now`, a day may read "today"."""
     layout = _Layout(digest, messages, language, timezone)
     shown = [topic for topic in digest.topics if topic.shown]
     found = digest.highlights

@@ -1,0 +1,67 @@
+"""What differs between platforms in whom the bot serves, and in how it speaks there."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from bot.locales import say
+from bot.settings import Settings
+from storage.chat import Chat, Consent, native_id
+from storage.consents import Choice
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    default_timezone: ZoneInfo
+    listed: frozenset[str] = frozenset("*")
+    consent: Consent | None = "notice"
+    """The operator's choice for every chat; None leaves it to each chat's admins."""
+    command_prefix: str = "/"
+    reports_deletions: bool = True
+    inviter_is_admin: bool = False
+    personal: bool = False
+    """One person at a terminal: no notices, no rate limits, and no timed posts or expiry unless asked for."""
+
+    def serves(self, chat: Chat) -> bool:
+        ids = ("*", native_id(chat.key), native_id(chat.former_key or ""))
+        return chat.removed_at is None and (chat.invited or not self.listed.isdisjoint(ids))
+
+    def consent_in(self, chat: Chat) -> Consent | None:
+        return self.consent or chat.preferences.consent
+
+    def may_store(self, chat: Chat, choice: Choice | None, sent_at: float) -> bool:
+        """Whether a message may be kept, given its author's own choice."""
+        consent = self.consent_in(chat)
+        if consent is None or choice is None:
+            return consent == "notice"
+        return choice.agreed and sent_at >= (choice.refused_until or sent_at)
+
+    def timezone(self, chat: Chat) -> ZoneInfo:
+        return ZoneInfo(name) if (name := chat.preferences.timezone) else self.default_timezone
+
+    def say(self, language: str, key: str, **values: object) -> str:
+        return say(language, key, cmd=self.command_prefix, summary="/summary", **values)
+
+
+def rules_from(settings: Settings) -> Mapping[str, Rules]:
+    """By platform."""
+    return {
+        "telegram": Rules(
+            settings.timezone,
+            listed=frozenset(re.findall(r"\*|-?\d+", settings.telegram_chats)),
+            consent=settings.telegram_consent,
+            reports_deletions=False,
+        ),
+        "slack": Rules(settings.timezone, command_prefix="/summary ", inviter_is_admin=True),
+        "console": Rules(settings.timezone, personal=True),
+    }
+
+
+def language_of(chat: Chat, app_language: str | None = None) -> str:
+    """The chat's setting, else what its members write, else what the asker's app speaks."""
+    if chat.preferences.language:
+        return chat.preferences.language
+    if chat.korean is not None:
+        return "ko" if chat.korean >= 0.3 else "en"
+    return "ko" if (app_language or "ko").startswith("ko") else "en"

@@ -1,0 +1,1 @@
+"""Work that happens later: schedules, writing summaries, and delivering posts."""

@@ -1,0 +1,1 @@
+"""Adapters. Each translates one platform to events and from documents, and holds no other logic."""

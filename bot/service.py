@@ -1,0 +1,134 @@
+"""The running bot: wires the inbox, the schedule, the job engine and the couriers together."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from bot.chats.inbox import Inbox
+from bot.chats.ingest import Ingest
+from bot.chats.rules import rules_from
+from bot.commands.files import FileDesk
+from bot.jobs.author import Author
+from bot.jobs.courier import Courier
+from bot.jobs.engine import Dispatcher, Workshop, open_lanes
+from bot.jobs.gaps import note_presence
+from bot.jobs.scheduler import Scheduler
+from bot.patience import patiently
+from bot.platforms.base import Platform
+from bot.settings import Settings
+from storage.jobs import Lane, Stage
+from storage.store import Store
+from summarizer.pipeline import Summarizer
+
+TICK = 0.25
+NOTE_PRESENCE_EVERY = 60
+LAST_POSTS_SECONDS = 10
+JOBS_IN_VIEW = 200
+
+Due = list[tuple[int, str, Lane]]
+
+
+class Service:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        summarizer: Summarizer,
+        platforms: Sequence[Platform],
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        rules = rules_from(settings)
+        self._store = store
+        self._clock = clock
+        self._platforms = {platform.name: platform for platform in platforms}
+        self._work_waits = asyncio.Event()
+        self._author = Author(store, summarizer, rules, clock, settings.deadline)
+        self._scheduler = Scheduler(store, rules, clock, prepares=settings.engine.uses_models)
+        files = FileDesk(summarizer, rules, settings.deadline)
+        self.inbox = Inbox(
+            Ingest(store, rules, clock), self._platforms, files.summarize, self._work_waits.set
+        )
+        self._couriers = {
+            name: Courier(store, platform, rules[name], self.inbox.accept, clock)
+            for name, platform in self._platforms.items()
+        }
+
+    async def run(self) -> None:
+        """Until it is cancelled, or a platform has no more to say."""
+        await patiently(self._note_presence)
+        async with open_lanes(None) as lanes:
+            parts = [
+                *(platform.listen(self.inbox.accept) for platform in self._platforms.values()),
+                Workshop(lanes, self._author, self._work_waits.set).run(),
+                self._hand_out_jobs(Dispatcher(lanes)),
+                self._keep_time(),
+            ]
+            tasks = [asyncio.create_task(part) for part in parts]
+            try:
+                ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                ended.pop().result()
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+                await self._finish_posting()
+
+    async def settle(self) -> None:
+        """Returns when every post that is due has gone out."""
+        await self.inbox.settle()
+        # Looked at in the order in which a post passes through, so that none slips by.
+        while await patiently(self._owes_posts) or any(c.sending for c in self._couriers.values()):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+    def _owes_posts(self) -> bool:
+        with self._store.reading() as store:
+            if store.chats.keys_to_wake(list(self._platforms), self._clock(), limit=1):
+                return True
+        to_write, to_post = self._due_jobs()
+        return any(lane is not Lane.AHEAD for _, _, lane in to_write) or any(to_post.values())
+
+    async def _hand_out_jobs(self, dispatcher: Dispatcher) -> None:
+        while True:
+            self._work_waits.clear()
+            to_write, to_post = await patiently(self._due_jobs)
+            for name, due in to_post.items():
+                self._couriers[name].take(due, self._work_waits.set)
+            await dispatcher.offer(to_write)
+            # Time passing, and other processes, also make jobs due.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(TICK):
+                    await self._work_waits.wait()
+
+    def _due_jobs(self) -> tuple[Due, dict[str, Due]]:
+        now = self._clock()
+        with self._store.reading() as store:
+            to_write = store.jobs.due(Stage.WRITE, list(self._platforms), now, JOBS_IN_VIEW)
+            return to_write, {
+                name: store.jobs.due(Stage.POST, [name], now, JOBS_IN_VIEW) for name in self._platforms
+            }
+
+    async def _keep_time(self) -> None:
+        noted_at, noted = self._clock(), []
+        while True:
+            present = [name for name, platform in self._platforms.items() if platform.caught_up]
+            if present != noted or self._clock() - noted_at > NOTE_PRESENCE_EVERY:
+                noted_at, noted = self._clock(), present
+                await patiently(self._note_presence)
+            if woke := await patiently(self._scheduler.wake_chats, present):
+                self._work_waits.set()
+            if not (await patiently(self._scheduler.purge_chats) or woke):
+                await asyncio.sleep(TICK)
+
+    def _note_presence(self) -> None:
+        with self._store.writing() as store:
+            for name, platform in self._platforms.items():
+                if platform.holds_backlog_for:
+                    note_presence(store, name, self._clock(), platform.holds_backlog_for, platform.caught_up)
+
+    async def _finish_posting(self) -> None:
+        """A post that is cut off between sending and its mark would be sent again."""
+        if sending := [task for courier in self._couriers.values() for task in courier.sending.values()]:
+            await asyncio.wait(sending, timeout=LAST_POSTS_SECONDS)
+        for platform in self._platforms.values():
+            await platform.close()
