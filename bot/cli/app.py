@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from bot.cli.running import chat, demo, serve
+from bot.cli.stored import TAKES_CHAT_ID, history, import_
 from bot.cli.train import train
 from summarizer.errors import YoyakError
 
@@ -14,6 +16,11 @@ app = typer.Typer(
     # Rich tracebacks would print local variables, and those hold tokens and people's messages.
     pretty_exceptions_enable=False,
 )
+app.command()(serve)
+app.command()(chat)
+app.command()(demo)
+app.command(context_settings=TAKES_CHAT_ID)(history)
+app.command("import", context_settings=TAKES_CHAT_ID)(import_)
 app.add_typer(train, name="train")
 
 
