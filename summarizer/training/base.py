@@ -16,10 +16,12 @@ from summarizer.evaluation.pairs import Pair
 from summarizer.generation.checkpoint import ControlIds, first_line, load_tokenizer, read_config
 from summarizer.generation.formatter import Formatter
 from summarizer.generation.hub import fetch
+from summarizer.generation.languages import LANGUAGE_NAMES
 from summarizer.generation.profile import Profile, profile_for
 from summarizer.generation.torch_engine import load_model
 from summarizer.training.examples import languages_in
 from summarizer.training.options import Recipe
+from summarizer.training.report import say
 
 SEPARATOR = "[sep]"
 MASK = "<mask>"
@@ -72,14 +74,15 @@ def load_base(
     cache_dir: Path,
     pairs: Sequence[Pair],
     recipe: Recipe,
+    speaker_names: bool,
     tokens: Sequence[str] = (),
-    **style: bool,
 ) -> Base:
-    """`tokens` are added beside the separator and the masks. `style` overrides the base's profile."""
+    """`tokens` are added beside the separator and the masks."""
     folder = fetch(name, cache_dir)
     tokenizer, profile, control = load_tokenizer(folder), profile_for(name, folder), ControlIds.of(folder)
-    if not (languages := languages_in(pairs) or profile.languages):
-        raise YoyakError("The dialogues seem to be neither Korean nor English; train on one of those.")
+    languages = languages_in(pairs)
+    if profile.languages and languages[0] not in profile.languages:
+        say(f"{name} was not made for {LANGUAGE_NAMES[languages[0]]}; another --base would learn far more.")
     torch.manual_seed(recipe.seed)
     untrained = bool(read_config(folder).get(UNTRAINED))
     model = _new_model(folder) if untrained else load_model(folder)
@@ -96,14 +99,22 @@ def load_base(
         # A name that opens a turn is then the same token as in the middle of a summary, and easier to copy.
         tokenizer.pre_tokenizer.add_prefix_space = True
 
-    profile = replace(profile, languages=languages, separator=separator, **style)
+    profile = replace(profile, languages=languages, separator=separator)
+    # Without names, only the separator shows where another person begins.
+    profile = replace(profile, speaker_names=speaker_names, join_runs=not speaker_names)
     profile = replace(profile, max_input_tokens=recipe.max_tokens or profile.max_input_tokens)
     start = tokenizer.token_to_id(profile.start_token) if profile.start_token else None
-    shown = folder.resolve().name if Path(name).expanduser().is_dir() else name
-    base = Base(shown, model, Formatter(profile, tokenizer), replace(control, first=start), untrained)
+    base = Base(
+        public_name(name), model, Formatter(profile, tokenizer), replace(control, first=start), untrained
+    )
     if profile.max_input_tokens > base.positions:
         raise YoyakError(f"{name} reads at most {base.positions} tokens; lower --max-tokens.")
     return base
+
+
+def public_name(name: str) -> str:
+    """Model cards get shared, and a folder's path is private."""
+    return folder.resolve().name if (folder := Path(name).expanduser()).is_dir() else name
 
 
 def save_tokenizer(tokenizer: Tokenizer, control: ControlIds, folder: Path) -> None:
@@ -112,7 +123,6 @@ def save_tokenizer(tokenizer: Tokenizer, control: ControlIds, folder: Path) -> N
         tokenizer_object=tokenizer,
         eos_token=tokenizer.id_to_token(control.end),
         pad_token=tokenizer.id_to_token(control.pad),
-        mask_token=MASK,
         model_input_names=["input_ids", "attention_mask"],
     ).save_pretrained(folder)
 
@@ -134,7 +144,10 @@ def _add_tokens(model: Any, tokenizer: Tokenizer, meanings: dict[str, str], fall
         for token, meaning in meanings.items()
         if tokenizer.token_to_id(token) is None
     }
-    tokenizer.add_special_tokens([AddedToken(token, normalized=False) for token in meanings])
+    # The formatter never reads a special token in text, and a privacy mask must be read there.
+    tokenizer.add_tokens(
+        [AddedToken(token, normalized=False, special=not _PRIVACY_MASK.fullmatch(token)) for token in pieces]
+    )
     if (size := max(tokenizer.get_vocab().values()) + 1) > known:
         model.resize_token_embeddings(size, mean_resizing=False)
     with torch.no_grad():

@@ -12,7 +12,7 @@ from summarizer.training.options import Recipe
 _PLOT = "loss.png"
 _SERVING = (
     "Summarises chats: `yoyak summarize FILE --model DIR`, where DIR is this folder.\n"
-    "Like any generated text its summaries can be wrong; yoyak checks each against its chat before showing it."
+    "Its summaries can be wrong; yoyak checks each against its chat before showing it."
 )
 _USES = {
     "finetune": _SERVING,
@@ -24,7 +24,6 @@ _USES = {
 def write_card(
     space: Workspace,
     command: str,
-    base: str | None,
     profile: Profile,
     job: Job,
     recipe: Recipe,
@@ -33,7 +32,8 @@ def write_card(
     examples, best = job.examples, outcome.best
     scored_on = "held-out examples" if examples.held_out else "training examples (too few to hold any out)"
     facts = {
-        "Base": base or "none",
+        "Base": job.base,
+        "Objective": job.objective,
         "Training examples": f"{len(examples.train):,}",
         "Held out": f"{len(examples.held_out):,}",
         "Left out as too long": f"{examples.skipped:,}",
@@ -64,7 +64,7 @@ def write_card(
         f"![Loss by step]({_PLOT})",
         "",
         "The licences of the base and of the data apply to these weights.",
-        "A model can repeat the text that it was trained on: share it only with those who may read that text.",
+        "A model can repeat its training text: share it only with those who may read that text.",
     ]
     (space.model / "README.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
     _plot(outcome, space.model / _PLOT)

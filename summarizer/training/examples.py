@@ -3,12 +3,13 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from summarizer.errors import YoyakError
 from summarizer.evaluation.pairs import Pair
 from summarizer.generation.formatter import Formatter
 from summarizer.generation.languages import PROBES
+from summarizer.generation.profile import Profile
 from summarizer.text.language import UNDETERMINED, detect_language
 from summarizer.training.options import Recipe
 from summarizer.training.report import say
@@ -17,6 +18,7 @@ MAX_SUMMARY_TOKENS = 256
 
 _HELD_OUT_SHARE = 20
 _MOST_HELD_OUT = 200
+_MOST_VALIDATION = 1000
 _SAMPLE = 500
 
 
@@ -42,17 +44,23 @@ class Examples:
     """Empty in a set too small to spare any."""
     skipped: int
 
+    def with_room_to_write(self, profile: Profile) -> Profile:
+        longest = max(len(example.target) for example in self.train)
+        return replace(profile, max_output_tokens=max(profile.max_output_tokens, longest))
+
 
 def split(pairs: Sequence[Pair], recipe: Recipe, validation: Sequence[Pair] = ()) -> Split:
     """A seeded sample, since files are often sorted. The held-out pairs come on top of `max_examples`."""
-    shuffled = random.Random(recipe.seed).sample(pairs, len(pairs))
+    rng = random.Random(recipe.seed)
+    shuffled = rng.sample(pairs, len(pairs))
+    validation = rng.sample(validation, min(len(validation), _MOST_VALIDATION))
     wanted = min(len(pairs), recipe.max_examples or len(pairs))
     spare = 0 if validation else min(_MOST_HELD_OUT, wanted // _HELD_OUT_SHARE)
     return Split(shuffled[spare : spare + wanted], validation or shuffled[:spare])
 
 
 def languages_in(pairs: Sequence[Pair]) -> tuple[str, ...]:
-    """The commonest first. Empty when the texts do not tell."""
+    """The commonest first."""
     found = Counter(detect_language(message.text for message in pair.messages) for pair in pairs[:_SAMPLE])
     common = [code for code, count in found.most_common() if count * 10 >= found.total()]
     known = tuple(code for code in common if code in PROBES)
@@ -61,7 +69,8 @@ def languages_in(pairs: Sequence[Pair]) -> tuple[str, ...]:
             f"The dialogues' language is '{common[0]}', and models serve only Korean and English; "
             "train on one of those."
         )
-    return known
+    # Terse English has too few common words to be recognised.
+    return known or ("en",)
 
 
 def summaries_name_speakers(pairs: Sequence[Pair]) -> bool:
@@ -75,7 +84,11 @@ def summaries_name_speakers(pairs: Sequence[Pair]) -> bool:
 
 
 def summary_examples(
-    pairs: Split, formatter: Formatter, end_id: int, longest: int, opening: Callable[[Pair], list[int]]
+    pairs: Split,
+    formatter: Formatter,
+    end_id: int,
+    longest: int,
+    opening: Callable[[Pair], list[int]] = lambda pair: [],
 ) -> Examples:
     """Over-long pairs are left out: a summary of text that was cut off would teach the model to invent."""
     limit = formatter.profile.max_input_tokens
@@ -98,12 +111,13 @@ def summary_examples(
         raise YoyakError(f"Every example is too long (over {limits}); shorten them, or raise --max-tokens.")
     if skipped := total - len(train) - len(held_out):
         say(f"Left out {skipped:,} of {total:,} examples as too long (over {limits}).")
+    check_vocabulary(train, formatter)
     return Examples(train, held_out, skipped)
 
 
-def check_vocabulary(examples: Examples, formatter: Formatter) -> None:
+def check_vocabulary(examples: Sequence[Example], formatter: Formatter) -> None:
     """A vocabulary that cannot spell the data would train without a fault, and learn nothing."""
-    tokens = [token for example in examples.train[:_SAMPLE] for token in example.source]
+    tokens = [token for example in examples[:_SAMPLE] for token in example.source]
     if (unknown := sum(token in formatter.unknown_ids for token in tokens)) * 10 > len(tokens):
         raise YoyakError(
             f"The base's vocabulary lacks {unknown / len(tokens):.0%} of these dialogues' tokens; "

@@ -15,7 +15,6 @@ from summarizer.training.card import write_card
 from summarizer.training.examples import (
     MAX_SUMMARY_TOKENS,
     Split,
-    check_vocabulary,
     summaries_name_speakers,
     summary_examples,
 )
@@ -27,6 +26,7 @@ from summarizer.training.scoring import rouge_l
 # A small set is read up to three times, to come near this many examples.
 _EXAMPLES_TO_SEE = 3000
 _LENGTH_PENALTY = 1.2
+_MOST_TOPICS = 100
 
 
 def finetune(
@@ -35,16 +35,12 @@ def finetune(
     topics = {pair.topic: f"#{pair.topic}#" for pair in pairs.train if pair.topic and topic_tokens}
     if topic_tokens and not topics:
         raise YoyakError("No dialogue has a topic; give them one, or leave out --topic-tokens.")
+    if len(topics) > _MOST_TOPICS:
+        raise YoyakError(
+            f"{len(topics):,} topics are too many; use {_MOST_TOPICS} at most, or no --topic-tokens."
+        )
     names = summaries_name_speakers(pairs.train)
-    base = load_base(
-        base_name,
-        cache_dir,
-        pairs.train,
-        recipe,
-        sorted(topics.values()),
-        speaker_names=names,
-        join_runs=not names,
-    )
+    base = load_base(base_name, cache_dir, pairs.train, recipe, names, sorted(topics.values()))
 
     def topic_of(pair: Pair) -> list[int]:
         # Nobody knows a live chat's topic, so the model learns to write it first, unseen by readers.
@@ -52,10 +48,7 @@ def finetune(
 
     longest = min(MAX_SUMMARY_TOKENS, base.positions - 1)
     examples = summary_examples(pairs, base.formatter, base.control.end, longest, topic_of)
-    check_vocabulary(examples, base.formatter)
-    profile = base.formatter.profile
-    written = max(profile.max_output_tokens, *(len(example.target) for example in examples.train))
-    profile = replace(profile, max_output_tokens=min(written, longest), length_penalty=_LENGTH_PENALTY)
+    profile = replace(examples.with_room_to_write(base.formatter.profile), length_penalty=_LENGTH_PENALTY)
 
     collator = Collator(base.control.pad, base.control.start)
     epochs = recipe.epochs or min(3, max(1, round(_EXAMPLES_TO_SEE / len(examples.train))))
@@ -66,12 +59,13 @@ def finetune(
         epochs=epochs,
         learning_rate=recipe.learning_rate or base.learning_rate,
         dropout=epochs > 2,
-        identity=f"finetune {base.name}",
-        rouge_l=partial(rouge_l, partial(_greedy, base, collator, profile.max_output_tokens), base.formatter),
+        objective="topics and summaries" if topics else "summaries",
+        base=base.name,
+        rouge_l=partial(rouge_l, partial(_greedy, base, collator), base.formatter),
     )
     outcome = run(job, recipe, space)
     base.save(space.model, profile)
-    write_card(space, "finetune", base.name, profile, job, recipe, outcome)
+    write_card(space, "finetune", profile, job, recipe, outcome)
 
 
 def _greedy(base: Base, collator: Collator, length: int, sources: Sequence[Sequence[int]]) -> list[list[int]]:

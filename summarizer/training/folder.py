@@ -44,6 +44,8 @@ class Workspace:
     def _publish(self) -> None:
         # The config goes last: with it, the folder is a model.
         for path in sorted(self.model.iterdir(), key=lambda path: path.name == _FINISHED):
+            # safetensors writes for its owner alone, and the bot may run as another user.
+            shutil.copymode(self.model / _FINISHED, path)
             path.replace(self.out / path.name)
 
 
@@ -70,6 +72,10 @@ def claim(out: Path) -> Iterator[Workspace]:
         space.model.mkdir()
         yield space
         space._publish()
+    except OSError as error:
+        raise YoyakError(
+            f"Cannot write to {out} ({error.strerror}); fix that and repeat the command."
+        ) from None
     finally:
         done = (out / _FINISHED).exists() or not space._saved()
         lock.release()

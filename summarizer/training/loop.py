@@ -13,6 +13,7 @@ from rich.progress import Progress
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 from transformers.trainer_callback import TrainerControl, TrainerState
 from transformers.trainer_utils import EvalLoopOutput
+from transformers.utils.logging import disable_progress_bar
 
 from summarizer.errors import YoyakError
 from summarizer.training.batches import Batches, Collator, Noiser
@@ -37,8 +38,8 @@ class Job:
     epochs: int
     learning_rate: float
     dropout: bool
-    identity: str
-    """Whatever else must be the same for a run to resume another."""
+    objective: str
+    base: str
     rouge_l: Callable[[Sequence[Example]], float] | None = None
     """Chooses the checkpoint to keep. Without it, the lowest loss does."""
     noiser: Noiser | None = None
@@ -55,6 +56,7 @@ class Outcome:
 
 def run(job: Job, recipe: Recipe, space: Workspace) -> Outcome:
     """Leaves the best checkpoint's weights in `job.model`."""
+    disable_progress_bar()  # type: ignore[no-untyped-call]
     batches = Batches(job.examples.train, recipe.batch_size, job.epochs, recipe.seed, job.noiser)
     scored = job.examples.held_out or job.examples.train[:_SCORED_TRAINING_EXAMPLES]
     args = _arguments(job, recipe, space, len(batches))
@@ -131,7 +133,7 @@ def _cpu_has_bf16() -> bool:
 
 
 def _fingerprint(job: Job, recipe: Recipe) -> str:
-    settings = (job.identity, job.epochs, job.learning_rate, recipe.batch_size, recipe.seed)
+    settings = (job.objective, job.base, job.epochs, job.learning_rate, recipe.batch_size, recipe.seed)
     digest = hashlib.sha256(repr(settings).encode())
     for example in (*job.examples.train, *job.examples.held_out):
         digest.update(repr(example).encode())

@@ -6,17 +6,20 @@ from summarizer.evaluation.rouge import rouge
 from summarizer.generation.formatter import Formatter
 from summarizer.training.examples import Example
 
-Generate = Callable[[Sequence[Sequence[int]]], list[list[int]]]
+Generate = Callable[[int, Sequence[Sequence[int]]], list[list[int]]]
+"""From the most tokens to write, and a batch of inputs."""
 
 _BATCH = 32
 
 
 def rouge_l(generate: Generate, formatter: Formatter, examples: Sequence[Example]) -> float:
     ordered = sorted(examples, key=lambda example: len(example.source))
+    # An early checkpoint can ramble on; no reference is longer than this.
+    length = max(len(example.target) for example in examples)
     predictions = [
         formatter.decode(ids)
         for start in range(0, len(ordered), _BATCH)
-        for ids in generate([example.source for example in ordered[start : start + _BATCH]])
+        for ids in generate(length, [example.source for example in ordered[start : start + _BATCH]])
     ]
     references = [example.references for example in ordered]
     # Morphemes suit a set in both languages; the English tokenizer would drop all Hangul.
