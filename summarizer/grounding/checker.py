@@ -2,25 +2,134 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from summarizer.digest import Point
+from summarizer.grounding import form
+from summarizer.grounding.checks import CHECKS, Claim
+from summarizer.grounding.evidence import Evidence
 from summarizer.message import Message
+from summarizer.text.normalize import HANGUL
 from summarizer.writer import Draft
+
+_MOST_SOURCES = 3
+_LATER_MESSAGES = 300
+_LONGEST_CANDIDATE = 4000
+_SAME_WORDS = 0.8
+_REFUTED = ("wrong person", "negation")
+_NEEDS_A_PERSON = re.compile(r"(?:He|She|His|Her)\b|그는|그녀")
+_LEANS_BACK = re.compile(
+    r"(?:It|This|That|But|However|So|Therefore|Then)\b|그러나|하지만|그래서|그러자|이에 "
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    claim: Claim
+    fault: str | None
 
 
 def ground(draft: Draft, topic: Sequence[Message], language: str) -> list[Point]:
-    """The best candidate that holds, as sentences that each cite messages; empty when none holds."""
-    chat = " ".join(f"{message.speaker} {message.text}" for message in topic).lower()
+    """The best candidate that holds, as sentences that each cite messages; empty when none holds.
+
+    When no candidate holds as a whole, the first of which at least half holds gives those sentences.
+    """
+    chat = Evidence(draft.messages, _after(draft.messages, topic))
+    refuted: list[Claim] = []
+    best: list[Claim] = []
     for candidate in draft.candidates:
-        sentences = re.split(r"(?<=[.!?])\s+", candidate.strip())
-        points = [Point(sentence, _cite(sentence, draft.messages)) for sentence in sentences]
-        facts = re.findall(r"\d+|#@|<\w+>|(?<=[a-z] )[A-Z]\w+", candidate)
-        if all(point.sources for point in points) and all(fact.lower() in chat for fact in facts):
-            return points
-    return []
+        if language == "ko" and not HANGUL.search(candidate):
+            continue
+        verdicts = judge(candidate, chat, refuted)
+        refuted += [verdict.claim for verdict in verdicts if verdict.fault in _REFUTED]
+        held = [verdict.claim for verdict in verdicts if not verdict.fault]
+        if held and all(verdict.fault in (None, "repeat") for verdict in verdicts):
+            best = held
+            break
+        if not best and 2 * len(held) >= len(verdicts):
+            best = held
+    return [Point(claim.text, _cite(claim, chat)) for claim in best]
 
 
-def _cite(sentence: str, messages: Sequence[Message]) -> tuple[str, ...]:
-    words = set(re.findall(r"[a-z]{4}|[가-힣]{2}", sentence.lower()))
-    shared = {message.id: sum(word in message.text.lower() for word in words) for message in messages}
-    return tuple(key for key in sorted(shared, key=lambda key: -shared[key])[:2] if shared[key])
+def judge(candidate: str, chat: Evidence, refuted: Sequence[Claim] = ()) -> list[Verdict]:
+    """Each sentence, with its first fault. `refuted` is what the chat contradicted in better candidates."""
+    verdicts: list[Verdict] = []
+    for sentence in form.sentences(candidate[:_LONGEST_CANDIDATE]):
+        claim = Claim.read(sentence, chat)
+        fault = (
+            form.flaw(sentence, chat.cast.marked(sentence))
+            or next((name for name, fails in CHECKS.items() if fails(claim, chat)), None)
+            or _fault_in_context(claim, verdicts, refuted)
+        )
+        verdicts.append(Verdict(claim, fault))
+    # A model that copies the chat goes on copying, though only the first sentence of a turn shows a name.
+    if any(verdict.fault == "transcript" for verdict in verdicts):
+        first = [verdict.fault for verdict in verdicts].index("transcript")
+        verdicts[first:] = [replace(verdict, fault="transcript") for verdict in verdicts[first:]]
+    return [
+        replace(verdict, fault="two versions")
+        if not verdict.fault and any(_differ_in_a_figure(verdict.claim, other.claim) for other in verdicts)
+        else verdict
+        for verdict in verdicts
+    ]
+
+
+def _after(piece: Sequence[Message], topic: Sequence[Message]) -> Sequence[Message]:
+    """The messages that the model did not see, and that may overturn what it wrote."""
+    if len(piece) >= len(topic) or not piece:
+        return ()
+    last = piece[-1].id
+    end = next((at for at, message in enumerate(topic, 1) if message.id == last), len(topic))
+    return topic[end : end + _LATER_MESSAGES]
+
+
+def _fault_in_context(claim: Claim, earlier: list[Verdict], refuted: Sequence[Claim]) -> str | None:
+    after_a_gap = bool(earlier and earlier[-1].fault)
+    if _NEEDS_A_PERSON.match(claim.text) and (after_a_gap or not earlier):
+        return "dangling"
+    if _LEANS_BACK.match(claim.text) and after_a_gap:
+        return "dangling"
+    if any(_rewords(claim, verdict.claim) for verdict in earlier if not verdict.fault):
+        return "repeat"
+    # Beams differ by a word or two, and one of them would otherwise slip past the check that caught the rest.
+    if any(
+        _rewords(claim, wrong) and _rewords(wrong, claim) and _same_stance(claim, wrong) for wrong in refuted
+    ):
+        return "refuted"
+    return None
+
+
+def _rewords(claim: Claim, other: Claim) -> bool:
+    return claim.values <= other.values and len(claim.terms & other.terms) >= _SAME_WORDS * len(claim.terms)
+
+
+def _same_stance(claim: Claim, other: Claim) -> bool:
+    def stance(one: Claim) -> tuple[list[str], bool]:
+        return one.people, any(clause.negated for clause in one.clauses)
+
+    return stance(claim) == stance(other)
+
+
+def _differ_in_a_figure(claim: Claim, other: Claim) -> bool:
+    """As "Ann is on 8.19. Ann is on 8.10." do, when Ann corrected herself."""
+    return (
+        claim.values != other.values
+        and len({re.sub(r"\d+", "", one.prepared) for one in (claim, other)}) == 1
+    )
+
+
+def _cite(claim: Claim, chat: Evidence) -> tuple[str, ...]:
+    """The few messages that cover the most of it, the one that covers the most first. Values count twice."""
+    wanted = [{said.turn for said in chat.said[term]} for term in sorted(claim.terms) if term in chat.said]
+    wanted += 2 * [turns for value in sorted(claim.values) if (turns := set(chat.turns_with(value)))]
+
+    def cover(at: int) -> tuple[float, bool]:
+        return sum(len(turns) ** -0.5 for turns in wanted if at in turns), chat.turns[
+            at
+        ].speaker in claim.people
+
+    cited: list[int] = []
+    while wanted and len(cited) < _MOST_SOURCES:
+        cited.append(max(sorted(set().union(*wanted)), key=cover))
+        wanted = [turns for turns in wanted if cited[-1] not in turns]
+    return tuple(dict.fromkeys(chat.turns[at].id for at in cited))

@@ -1,0 +1,74 @@
+"""The people who speak, and the forms of their names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+# A known name is replaced by one private-use character, so that no later step can take it for a word or a number.
+_FIRST_MARK = 0xF0000
+MARK = "[\U000f0000-\U000ffffd]"
+
+_AFTER_KOREAN_NAME = r"(?=$|[^가-힣]|[이가은는을를의도만과와랑한에께님씨아야네쌤형언누오])"
+_EVERYDAY_WORDS = frozenset(
+    [
+        "a",
+        "i",
+        "me",
+        "my",
+        "you",
+        "the",
+        "and",
+        "will",
+        "may",
+        "can",
+        "hope",
+        "mark",
+        "bill",
+        "grace",
+        "pat",
+        "sue",
+        "rob",
+        "chase",
+    ]
+)
+
+
+class Cast:
+    def __init__(self, speakers: Iterable[str]) -> None:
+        self.marks = {speaker: chr(_FIRST_MARK + n) for n, speaker in enumerate(dict.fromkeys(speakers))}
+        bearers = defaultdict(set)
+        for speaker, mark in self.marks.items():
+            for form in _short_forms(speaker):
+                bearers[form.lower()].add(mark)
+        # A surname that two people share names neither.
+        self._forms = {form: min(marks) for form, marks in bearers.items() if len(marks) == 1}
+        self._forms |= {speaker.lower(): mark for speaker, mark in self.marks.items() if speaker}
+        forms = "|".join(map(_pattern, sorted(self._forms, key=len, reverse=True)))
+        self._names = re.compile(f"{MARK}|{forms}" if forms else MARK, re.IGNORECASE)
+        self._halves = [speaker.split() for speaker in self.marks if speaker.count(" ") == 1]
+
+    def marked(self, text: str) -> str:
+        return self._names.sub(self._mark, text)
+
+    def mixes_names(self, text: str) -> bool:
+        """One person's first name before another's surname."""
+        present = [halves for halves in self._halves if any(half in text for half in halves)]
+        names = {f"{first} {last}" for first, _ in present for _, last in present}
+        return any(name in text for name in names - self.marks.keys())
+
+    def _mark(self, name: re.Match[str]) -> str:
+        if name[0] in _EVERYDAY_WORDS and name[0] not in self.marks:
+            return name[0]
+        return self._forms.get(name[0].lower(), " ")
+
+
+def _short_forms(speaker: str) -> list[str]:
+    parts = [part for part in re.split(r"[\s/()\[\],]+", speaker) if len(part) > 1 and part.isalpha()]
+    given_names = [part[1:] for part in parts if re.fullmatch("[가-힣]{3}", part)]
+    return [part for part in parts if not part.islower()] + given_names
+
+
+def _pattern(form: str) -> str:
+    start = r"(?<![\w/.])" if form[0].isalnum() else ""
+    end = _AFTER_KOREAN_NAME if "가" <= form[-1] <= "힣" else r"(?![a-z0-9_]|\.[a-z]{2})"
+    return start + re.escape(form) + end

@@ -1,0 +1,216 @@
+"""English, read just deeply enough to tell who does what, and what is denied."""
+
+import re
+from collections.abc import Iterator
+
+from summarizer.grounding.cast import MARK
+from summarizer.grounding.clause import About, Clause
+from summarizer.text.words import words
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+LATIN_WORD = re.compile(r"[^\W\d_가-힣]+")
+
+_AUXILIARIES = _set(
+    "am is are was were be been do does did have has had will would can could shall should may might must"
+)
+_JOINERS = _set(
+    "but because so if when while although though unless until since whether that which who where what how why"
+)
+_NEGATIONS = _set("not no never nobody nothing none neither nor without unable")
+_OPENERS = (
+    _AUXILIARIES
+    | _JOINERS
+    | _NEGATIONS
+    | _set("""
+    a an the this these those there it its he his she her they their and or to of in on at for with from by about as
+    after before during then also now some all both each every other others another most many one something
+    everything someone somebody everyone everybody people according however therefore meanwhile later finally
+    instead currently apparently recently due despite unfortunately eventually otherwise next last ok""")
+)
+_PAST = dict(
+    pair.split("=")
+    for pair in [
+        "bought=buy",
+        "brought=bring",
+        "sent=send",
+        "took=take",
+        "taken=take",
+        "made=make",
+        "found=find",
+        "left=leave",
+        "lost=lose",
+        "met=meet",
+        "paid=pay",
+        "gave=give",
+        "given=give",
+        "wrote=write",
+        "written=write",
+        "broke=break",
+        "broken=break",
+        "ate=eat",
+        "forgot=forget",
+        "forgotten=forget",
+        "heard=hear",
+        "won=win",
+        "sold=sell",
+        "lent=lend",
+        "spent=spend",
+        "felt=feel",
+        "slept=sleep",
+        "drove=drive",
+        "chose=choose",
+        "chosen=choose",
+        "fell=fall",
+        "caught=catch",
+        "kept=keep",
+        "ran=run",
+        "tried=try",
+        "tries=try",
+    ]
+)
+# They name no topic, but whether somebody comes is often the whole news.
+_LIGHT_VERBS = {
+    form: forms.split()[0]
+    for forms in (
+        "come comes coming came",
+        "go goes going went gone",
+        "see sees seeing saw seen",
+        "like likes liked",
+        "know knows knew",
+    )
+    for form in forms.split()
+}
+_RELUCTANT = re.compile(
+    r"(?:sorry|unfortunate|afraid|busy|hat(?:e|ing)|dislik|forg[eo]t|lost|miss|wish|instead|rather|refus|reject|declin|cancel"
+    r"|fail|doubt|hardly|barely|stop|quit$|broke|impossible|disagree|unsure|unavail|unhappy|bad$|sick|off$|out$|less$)"
+)
+_SAYING = re.compile(
+    r"(?:ask|say|said|tell|told|suggest|recommend|advi[sc]|propos|inform|remind|invit|offer|think|thought|believ"
+    r"|explain|complain|wonder|warn|claim|reckon|mention|request|report|congratulat|apologi[sz]|thank)(?:e|s|es|ed|ing)?"
+)
+_SUBJECTS = {
+    **dict.fromkeys(("i", "my"), About.SPEAKER),
+    **dict.fromkeys(("you", "your", "please"), About.LISTENER),
+    **dict.fromkeys(("we", "our", "us", "everyone", "everybody"), About.GROUP),
+    **dict.fromkeys(("he", "she", "his", "her"), About.SOMEBODY),
+    **dict.fromkeys(("it", "the", "this", "there", "these", "they", "their"), About.THING),
+}
+_ONLY_SUBJECTS = _set("i we he she they")
+# Chat leaves out the "I" of "will call them", "just booked it" and "can't come".
+_DROPS_I = re.compile(
+    r"(?:will|am) (?!you|we|i\b|it|they|s?he|th[aei]|\W)|(?:can|did|have) not|just \w+ed$|\w{3,}ed (?:it|the|them|a|my)$"
+)
+_SENTENCE = re.compile(r"[^.!?;]+[.!?;]*")
+_TOKEN = re.compile(rf"{MARK}|'s\b|{LATIN_WORD.pattern}|,")
+_ECHO = re.compile(
+    r"\b(?:me too|too\W*$|i (?:\w+ )?also|same|as well|either|neither|so (?:do|am|will|did|have) i|i am in\W*$|count me|and me)"
+)
+_ASSENT = re.compile(
+    r"\b(?:yes|ok|sure|great|fine|perfect|cool|deal|good|agreed?|join|course|love|see you|exactly|right|true)\b"
+)
+# These say no without denying what follows them.
+_EMPHATIC = re.compile(
+    r"\b(?:not (?:wait|believe|only|sure|know|worry|forget|mind)|why not|no (?:problem|worries|way|idea)|or not)\b"
+)
+
+
+def clauses(text: str) -> Iterator[Clause]:
+    """`text` is normalised, with the speakers' names marked."""
+    for sentence in _SENTENCE.findall(text.lower()):
+        found = list(_split(_TOKEN.findall(sentence)))
+        echoes, assents, emphatic = (bool(cue.search(sentence)) for cue in (_ECHO, _ASSENT, _EMPHATIC))
+        for clause in found:
+            clause.asks, clause.echoes, clause.assents = "?" in sentence, echoes, assents
+            clause.verb = next(iter(clause.terms), "")
+            if emphatic:
+                clause.denied.clear()
+        yield from found
+
+
+def capitalised(text: str) -> Iterator[str]:
+    """The words that may be names. A sentence's first word counts, unless it is one of grammar's."""
+    return (
+        word.lower()
+        for word in LATIN_WORD.findall(text)
+        if not word.islower() and word.lower() not in _OPENERS
+    )
+
+
+def _split(tokens: list[str]) -> Iterator[Clause]:
+    clause, denying = Clause(), False
+    if _DROPS_I.match(" ".join(tokens[:2])):
+        clause.about = About.SPEAKER
+    for at, token in enumerate(tokens):
+        if _opens_clause(tokens, at, clause):
+            yield clause
+            # In "Ann is ill and will stay home" the subject carries over.
+            carried = token in ("and", "but", "so")
+            clause, denying = Clause(clause.about, list(clause.names)) if carried else Clause(), False
+        clause.reluctant |= bool(_RELUCTANT.match(token))
+        if token in _NEGATIONS:
+            # The "no" that opens an answer denies the question, not the next word.
+            clause.negated, denying = True, token in ("not", "never", "unable") or (token == "no" and at > 0)
+        elif _is_subject(tokens, at, clause):
+            _set_subject(clause, tokens, at)
+        elif _is_name(token) and tokens[at + 1 : at + 2] != ["'s"]:
+            clause.objects.append(token)
+        elif _SAYING.fullmatch(token):
+            clause.reports |= not clause.terms
+        elif token.isalpha():
+            for term in _terms(token, tokens[at + 1 : at + 2]):
+                clause.terms.append(term)
+                if denying:
+                    clause.denied.add(term)
+                denying = False
+    if tokens:
+        yield clause
+
+
+def _terms(token: str, following: list[str]) -> list[str]:
+    if token in _LIGHT_VERBS:
+        return [] if [token, *following] == ["going", "to"] else [_LIGHT_VERBS[token]]
+    return [word.stem for word in words(_PAST.get(token, token))]
+
+
+def _is_name(token: str) -> bool:
+    return bool(re.fullmatch(MARK, token))
+
+
+def _opens_clause(tokens: list[str], at: int, clause: Clause) -> bool:
+    token, before, after = tokens[at], tokens[at - 1] if at else "", "".join(tokens[at + 1 : at + 2])
+    if (token in ("you", "me") or _is_name(token)) and after == "to" and re.match("want|need|like", before):
+        return True
+    if not (clause.terms or clause.negated or clause.reports):
+        return False
+    if token in _JOINERS or token in _ONLY_SUBJECTS:
+        return before not in _AUXILIARIES or bool(clause.terms)
+    if token in ("and", ","):
+        if _is_name(after):
+            return not _is_name(before) or "".join(tokens[at + 2 : at + 3]) in _AUXILIARIES
+        return token == "," or after in _AUXILIARIES or after in _SUBJECTS
+    return (token == "you" or _is_name(token)) and after in _AUXILIARIES and before != "and"
+
+
+def _is_subject(tokens: list[str], at: int, clause: Clause) -> bool:
+    token, before = tokens[at], tokens[at - 1] if at else ""
+    if token == "me" and tokens[at + 1 : at + 2] == ["to"]:
+        token = "i"
+    if clause.terms or clause.reports or not (token in _SUBJECTS or _is_name(token)):
+        return False
+    return clause.about is About.UNSAID or token in _ONLY_SUBJECTS or before in ("and", "but", "so", ",")
+
+
+def _set_subject(clause: Clause, tokens: list[str], at: int) -> None:
+    token = tokens[at]
+    listed = at > 1 and tokens[at - 1] in ("and", ",") and any(map(_is_name, tokens[max(at - 3, 0) : at - 1]))
+    if not _is_name(token):
+        joint = listed and tokens[at - 1] == "and"
+        clause.about, clause.names = About.GROUP if joint else _SUBJECTS.get(token, About.SPEAKER), []
+    elif tokens[at + 1 : at + 2] == ["'s"]:
+        clause.about, clause.names = About.THING, []
+    else:
+        clause.about, clause.names = About.NAMED, [*(clause.names if listed else ()), token]
