@@ -4,8 +4,11 @@ import sys
 
 import typer
 
+from bot.cli.convert import convert
+from bot.cli.evaluate import evaluate
 from bot.cli.running import chat, demo, serve
 from bot.cli.stored import TAKES_CHAT_ID, history, import_
+from bot.cli.summarize import summarize
 from bot.cli.train import train
 from summarizer.errors import YoyakError
 
@@ -19,8 +22,11 @@ app = typer.Typer(
 app.command()(serve)
 app.command()(chat)
 app.command()(demo)
+app.command()(summarize)
+app.command()(convert)
 app.command(context_settings=TAKES_CHAT_ID)(history)
 app.command("import", context_settings=TAKES_CHAT_ID)(import_)
+app.command("eval")(evaluate)
 app.add_typer(train, name="train")
 
 
