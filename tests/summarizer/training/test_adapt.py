@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from numpy.random import default_rng
 
 from summarizer.errors import YoyakError
+from summarizer.generation.profile import profile_for
 from summarizer.training.adapt import Denoising
 from summarizer.training.examples import Example
 from summarizer.training.options import Noise
@@ -59,11 +60,12 @@ def test_ai_hubs_sns_json_and_message_lines_are_read_together(base, tmp_path, ou
     turns = [{"participantID": f"P0{n}", "utterance": "오늘 점심 국밥 어때"} for n in (1, 2)]
     sns.write_text(json.dumps({"data": [{"header": {}, "body": turns}]}))
     times = [f"2026-03-02T{clock}:00+09:00" for clock in ("09:00", "09:01", "15:00")]
-    messages = [{"time": time, "speaker": "수아", "text": "강릉 갈까?"} for time in times]
+    messages = [{"time": time, "speaker": "P03", "text": "강릉 갈까?"} for time in times]
     lines.write_text("\n".join(map(json.dumps, messages)))
 
     assert "Training on 3 examples" in train("adapt", sns, lines, "--base", base, "--out", out).stderr
     assert "masking at 15%" in (out / "README.md").read_text(encoding="utf-8")
+    assert not profile_for("", out).speaker_names
 
 
 def test_a_long_dialogue_is_cut_and_reported(base, tmp_path, out):
