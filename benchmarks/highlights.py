@@ -25,7 +25,9 @@ def judge(digest: dict[str, Any], labels: dict[str, Any]) -> Iterator[tuple[str,
     for kind in KINDS:
         unmatched = list(labels[kind])
         for item in digest[kind]:
-            label = next((label for label in unmatched if cites(item, [label])), None)
+            met = [label for label in unmatched if cites(item, [label])]
+            # One message may share out several tasks.
+            label = min(met, key=lambda label: label.get("owner") != item.get("owner"), default=None)
             yield kind, "right" if label else "wrong", item["text"]
             if label:
                 unmatched.remove(label)

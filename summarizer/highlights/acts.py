@@ -16,10 +16,17 @@ class Act(StrEnum):
     """Approves of an idea."""
     ACKNOWLEDGE = auto()
     """Says yes or okay, which may mean no more than that it was heard."""
+    ADOPT = auto()
+    """Picks what was just mentioned: "let's do that", "거기로"."""
+    THANK = auto()
     OBJECT = auto()
     COMMIT = auto()
     """Takes on a task."""
     REQUEST = auto()
+    SEEK = auto()
+    """Looks for somebody to do a thing."""
+    VOLUNTEER = auto()
+    """Says no more than "me"."""
     TROUBLE = auto()
     """Says that something cannot be, or passes on news that may mean so."""
     ALARM = auto()
@@ -31,3 +38,7 @@ class Act(StrEnum):
     RESOLVE = auto()
     """Says that the speaker's own problem has gone."""
     JEST = auto()
+
+
+CONSENT = frozenset({Act.AGREE, Act.ACKNOWLEDGE, Act.ADOPT, Act.VOLUNTEER})
+"""These open a message. Further on, the same words are about something else."""

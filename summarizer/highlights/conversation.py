@@ -1,120 +1,22 @@
-"""A chat's messages in order, with what each does and who responds to it."""
+"""A chat's messages in order, and who responds to whom."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
 from summarizer.highlights.acts import Act
-from summarizer.highlights.dates import Slot, slots
-from summarizer.highlights.english import english_acts
-from summarizer.highlights.korean import korean_acts
+from summarizer.highlights.dates import due_date
+from summarizer.highlights.line import QUOTED_WHOLE, Line
 from summarizer.highlights.names import Names
 from summarizer.message import Message
-from summarizer.text.language import UNDETERMINED
-from summarizer.text.normalize import HANGUL, URL, normalize
-from summarizer.text.words import Kind, terms
 
-_QUOTED_WHOLE = 90
-_LONGEST_SENTENCE = 300
 _BURST_MINUTES = 3
 _BURST_MESSAGES = 4
 _EXCHANGE_MINUTES = 30
 _EXCHANGE_MESSAGES = 6
-
-_SENTENCE_END = re.compile(r"(?<=[^\d\s.][.!?])\s+|(?<=\d[!?])\s+|(?<=\w\d\.)\s+|(?<=[。！？])|\n")
-_NOT_SPEECH = re.compile(r"```.*?```|^ *>[^\n]*", re.DOTALL | re.MULTILINE)
-_PROCEDURAL = frozenset(
-    "확정 결정 픽스 진행 변경 취소 찬성 동의 이의 접수 최종 담당 고고 땅땅 그걸로".split()
-)
-_LAUGHTER = re.compile(r"ㅋㅋ|[😂🤣💀]|\b(?:lol|lmf?ao|ha(?:ha)+)\b", re.IGNORECASE)
-
-
-@dataclass(eq=False)
-class Line:
-    message: Message
-    topic: int = 0
-    index: int = 0
-    language: str = UNDETERMINED
-    replies: list["Line"] = field(default_factory=list)
-    parent: "Line | None" = None
-
-    @property
-    def speaker(self) -> str:
-        return self.message.speaker
-
-    @cached_property
-    def _sentences(self) -> list[tuple[str, str, set[Act]]]:
-        found = []
-        for written in _SENTENCE_END.split(_NOT_SPEECH.sub(" ", self.message.text)):
-            # Pasted logs and unbroken walls of text cannot be quoted, so they are not read either.
-            if 0 < len(spoken := URL.sub("", written).strip()) <= _LONGEST_SENTENCE:
-                plain = normalize(spoken)
-                found.append((written.strip(), plain, self._read(plain)))
-        return found
-
-    def _read(self, plain: str) -> set[Act]:
-        if HANGUL.search(plain):
-            return korean_acts(plain)
-        if self.language in ("ko", "en", UNDETERMINED):
-            return english_acts(plain)
-        return {Act.ASK} if plain.endswith(("?", "？", "؟")) else set()
-
-    @cached_property
-    def acts(self) -> set[Act]:
-        return {act for _, _, acts in self._sentences for act in acts}
-
-    @cached_property
-    def plain(self) -> str:
-        return " ".join(plain for _, plain, _ in self._sentences)
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        """The nouns that say what it is about."""
-        return (
-            frozenset(stem for stem, kind in terms(self.plain).items() if kind is Kind.SUBJECT) - _PROCEDURAL
-        )
-
-    @cached_property
-    def content(self) -> frozenset[str]:
-        """Its verbs too."""
-        return _content(self.plain)
-
-    @cached_property
-    def slots(self) -> dict[str, Slot]:
-        return slots(self.plain)
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return self.words.union(self.slots)
-
-    @property
-    def laughs(self) -> bool:
-        return bool(_LAUGHTER.search(unicodedata.normalize("NFC", self.message.text)))
-
-    def does(self, *acts: Act) -> bool:
-        """Any of them."""
-        return not self.acts.isdisjoint(acts)
-
-    def quote(self, *acts: Act) -> str:
-        """A short message whole; of a long one, the sentence that does the first of `acts` that it can."""
-        text = " ".join(self.message.text.split())
-        if len(text) <= _QUOTED_WHOLE:
-            return text
-        for act in acts:
-            for position, (written, plain, done) in enumerate(self._sentences):
-                if act in done:
-                    # "I'll do it" needs the sentence before it.
-                    if position and not _content(plain):
-                        written = f"{self._sentences[position - 1][0]} {written}"
-                    return " ".join(written.split())
-        return text if len(text) <= _LONGEST_SENTENCE else f"{text[:_LONGEST_SENTENCE]}…"
-
-
-def _content(plain: str) -> frozenset[str]:
-    return frozenset(stem for stem, kind in terms(plain).items() if kind in (Kind.SUBJECT, Kind.PLAIN))
+_COMPLETE = (Act.ASK, Act.MUSE, Act.COMMIT, Act.JEST, Act.THANK)
+_UNFINISHED = re.compile(r"(?:[고서면데은는,:]|니까|\b(?:and|so|but))$")
 
 
 def minutes_between(earlier: Line, later: Line) -> float:
@@ -189,6 +91,22 @@ class Conversation:
     def burst(self, line: Line) -> list[Line]:
         """The line among the fragments that its speaker sent just before and after it."""
         return [*reversed(list(self._fragments(line, -1))), line, *self._fragments(line, 1)]
+
+    def passage(self, line: Line, *acts: Act) -> tuple[str, list[Line]]:
+        """The quotation with the fragments that complete its sentence, and their lines, the given one first."""
+        parts = [line]
+        before, after = next(self._fragments(line, -1), None), next(self._fragments(line, 1), None)
+        if before and before.words and (_UNFINISHED.search(before.plain) or not line.words):
+            parts.insert(0, before)
+        if after and (_UNFINISHED.search(line.plain) or (not after.content and due_date(after.plain))):
+            parts.append(after)
+        parts = [
+            part for part in parts if part is line or not (part.does(*_COMPLETE) or part.topic != line.topic)
+        ]
+        text = " ".join(part.quote(*acts) for part in parts)
+        if len(text) > QUOTED_WHOLE:
+            return line.quote(*acts), [line]
+        return text, list(dict.fromkeys([line, *parts]))
 
     def _fragments(self, line: Line, step: int) -> Iterator[Line]:
         for index in range(line.index + step, line.index + step * _BURST_MESSAGES, step):

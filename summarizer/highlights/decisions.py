@@ -1,16 +1,16 @@
 """What the group settled on: a choice stated as made, or a proposal that somebody else agreed to."""
 
-import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from summarizer.highlights.acts import Act
-from summarizer.highlights.conversation import Conversation, Line, minutes_between
+from summarizer.highlights.conversation import Conversation, minutes_between
 from summarizer.highlights.dates import Slot
+from summarizer.highlights.line import Line
 
 _SAME_MATTER_MESSAGES = 8
 _SAME_MATTER_MINUTES = 30
-# Today's lunch is over before anybody catches up.
-_PASSING = re.compile(r"점심|커피|담배|야식|학식|간식|\b(?:lunch|coffee|smoke)\b", re.IGNORECASE)
+_ECHO_CHARACTERS = 50
 
 
 @dataclass(eq=False)
@@ -26,13 +26,15 @@ class Decision:
 
     @property
     def last(self) -> Line:
+        """Where it became a decision."""
         return max(self.statements + self.support[:1], key=lambda line: line.index)
 
-    @property
+    # Asked for only once the decision is complete.
+    @cached_property
     def words(self) -> set[str]:
         return {word for line in self.statements for word in line.words}
 
-    @property
+    @cached_property
     def slots(self) -> dict[str, Slot]:
         return {value: slot for line in self.statements for value, slot in line.slots.items()}
 
@@ -52,7 +54,7 @@ def find_decisions(chat: Conversation) -> list[Decision]:
     decisions: list[Decision] = []
     belongs: dict[Line, Decision] = {}
     for line in chat.lines:
-        if not line.does(Act.AGREE, Act.ACKNOWLEDGE, Act.SETTLE, Act.PROPOSE):
+        if not line.does(Act.AGREE, Act.ACKNOWLEDGE, Act.SETTLE, Act.ADOPT):
             continue
         states = line.does(Act.SETTLE) and _names_a_choice(line)
         target = _endorsed(chat, line)
@@ -68,93 +70,124 @@ def find_decisions(chat: Conversation) -> list[Decision]:
         if target:
             (decision.statements if states else decision.support).append(line)
         belongs[first] = belongs[line] = decision
-    return [decision for decision in decisions if _stands(chat, decision)]
+    return [decision for decision in decisions if _makes_sense(decision) and not _disputed(chat, decision)]
 
 
 def _clarity(line: Line) -> tuple[bool, float]:
     said = min(len(line.words), 4) + len(line.slots) + 1.5 * line.does(Act.SETTLE) - line.does(Act.ASK)
-    return not line.does(Act.POINT_BACK), said
+    return not line.does(Act.ADOPT), said
 
 
 def _names_a_choice(line: Line) -> bool:
-    return bool(line.slots or (line.words and not line.does(Act.POINT_BACK)))
+    return bool(line.slots or len(line.words) > line.does(Act.ADOPT))
 
 
 def _endorsed(chat: Conversation, line: Line) -> Line | None:
     """The earlier message that this one says yes to."""
-    if line.does(Act.ASK, Act.MUSE, Act.JEST) or (line.does(Act.OBJECT) and not line.does(Act.SETTLE)):
+    if line.does(Act.JEST) or (line.does(Act.OBJECT) and not line.does(Act.SETTLE, Act.ADOPT)):
         return None
-    earlier = [other for other in chat.leading_to(line) if not other.does(Act.JEST, Act.MUSE)]
-    approves = line.does(Act.AGREE, Act.SETTLE)
-    if approves:
+    earlier = [
+        other
+        for other in chat.leading_to(line)
+        if not other.does(Act.JEST, Act.MUSE) and (other.speaker != line.speaker or line.does(Act.SETTLE))
+    ]
+    if line.does(Act.SETTLE) or len(line.plain) <= _ECHO_CHARACTERS:
         for other in earlier:
-            if _echoes(line, other) and (other.speaker != line.speaker or line.does(Act.SETTLE)):
+            if _echoes(line, other):
                 return other
-    brings_its_own = line.does(Act.SETTLE, Act.PROPOSE) and _names_a_choice(line) and not line.parent
-    if (
-        brings_its_own
-        or not (approves or line.does(Act.ACKNOWLEDGE))
-        or (line.slots and not line.parent and not line.does(Act.COMMIT))
-    ):
+    if line.does(Act.ACKNOWLEDGE) and earlier and earlier[0].does(Act.SETTLE) and not earlier[0].slots:
+        return earlier[0] if earlier[0].terms else None
+    has_own_choice = line.does(Act.SETTLE, Act.PROPOSE) and _names_a_choice(line) and not line.does(Act.ADOPT)
+    if not line.parent and (has_own_choice or (line.slots and not line.does(Act.COMMIT, Act.ADOPT))):
         return None
-    others = [other for other in earlier if other.speaker != line.speaker or line.does(Act.SETTLE)]
-    for distance, other in enumerate(others):
-        if other.does(Act.PROPOSE, Act.SETTLE) and other.terms:
-            return other if approves or distance <= 1 else None
-        if _is_plan(other, line) and distance <= approves:
-            return other
+    approves = line.does(Act.AGREE, Act.SETTLE, Act.ADOPT)
+    for distance, other in enumerate(earlier):
+        if _is_proposal(other):
+            heard = not distance and not other.does(Act.ASK) and not line.does(Act.ASK, Act.THANK)
+            return other if approves or heard or (distance <= 1 and line.content <= other.content) else None
+        if distance <= approves and _is_plan(other, line):
+            return next(
+                (part for part in chat.burst(other) if part.index < line.index and _is_proposal(part)), other
+            )
         if other.does(Act.OBJECT, Act.ASK, Act.REQUEST, Act.COMMIT) and not other.parent:
             return None
     return None
 
 
+def _is_proposal(line: Line) -> bool:
+    return line.does(Act.PROPOSE, Act.SETTLE) and bool(line.terms)
+
+
 def _echoes(line: Line, other: Line) -> bool:
     """Whether the line repeats the other's choice, and not merely its subject with another value."""
-    if not other.does(Act.PROPOSE, Act.SETTLE, Act.ANNOUNCE, Act.ASK) or other.does(Act.OBJECT):
+    if other.does(Act.OBJECT, Act.REQUEST) and not _is_proposal(other):
         return False
-    if other.does(Act.ASK) and not other.does(Act.PROPOSE) and not other.slots and len(other.words) > 2:
+    if other.does(Act.ASK) and not other.does(Act.PROPOSE) and not line.does(Act.AGREE, Act.SETTLE):
         return False
     if other.slots and line.slots:
-        return not other.slots.keys().isdisjoint(line.slots)
-    return 2 * len(line.words & other.words) >= max(len(line.words), 1)
+        repeated = any(slot is not Slot.COUNT for value, slot in line.slots.items() if value in other.slots)
+        return (repeated or line.slots.keys() <= other.slots.keys()) and other.does(
+            Act.PROPOSE, Act.SETTLE, Act.ANNOUNCE, Act.ASK
+        )
+    # A name on its own, such as "강릉은?", is a candidate.
+    offered = (
+        _is_proposal(other)
+        or line.does(Act.SETTLE)
+        or (len(other.words) <= 2 and other.does(Act.ASK, Act.AGREE))
+    )
+    return offered and 2 * len(line.words & other.words) >= max(len(line.words), 1)
 
 
 def _is_plan(line: Line, response: Line) -> bool:
     """Whether a message with no proposal's ending is one all the same, given how it was answered."""
-    if line.does(Act.OBJECT, Act.TROUBLE, Act.AGREE, Act.ACKNOWLEDGE) or not line.terms:
+    if line.does(Act.OBJECT, Act.TROUBLE, Act.ADOPT) or not line.terms or line.laughs:
         return False
+    if response.does(Act.ADOPT) and not line.does(Act.REQUEST):
+        return bool(line.slots) or len(line.content) >= 2
+    if line.does(Act.AGREE, Act.ACKNOWLEDGE) or not line.does(Act.ANNOUNCE, Act.ASK):
+        return False
+    values = [slot for slot in line.slots.values() if slot is not Slot.COUNT]
     if line.does(Act.ASK):
-        return bool(line.slots) and response.does(Act.AGREE) and not line.does(Act.REQUEST)
-    if not line.does(Act.ANNOUNCE):
-        return False
+        short = len(line.plain) <= _ECHO_CHARACTERS
+        return short and bool(values) and response.does(Act.AGREE) and not line.does(Act.REQUEST)
     if response.does(Act.SETTLE) or (response.does(Act.AGREE) and not response.words):
-        return bool(line.slots) or len(line.words) >= 2
-    return len(line.slots) >= 2 or (response.does(Act.AGREE) and bool(line.slots))
+        return bool(values) or (bool(line.slots) and (response.parent is line or not response.content))
+    return len(values) >= 2
 
 
 def _restated(decisions: list[Decision], line: Line) -> Decision | None:
     for decision in reversed(decisions[-3:]):
         last = decision.last
-        near = (
-            line.index - last.index <= _SAME_MATTER_MESSAGES
-            and minutes_between(last, line) <= _SAME_MATTER_MINUTES
+        if (
+            line.index - last.index > _SAME_MATTER_MESSAGES
+            or minutes_between(last, line) > _SAME_MATTER_MINUTES
+        ):
+            continue
+        # "The one from before" is agreed, and then somebody names it.
+        unnamed = (
+            all(other.does(Act.POINT_BACK) for other in decision.statements) and last.topic == line.topic
         )
-        if near and not line.does(Act.REVISE) and any(_echoes(line, other) for other in decision.statements):
+        if (unnamed and line.does(Act.SETTLE)) or any(_echoes(line, other) for other in decision.statements):
             return decision
     return None
 
 
-def _stands(chat: Conversation, decision: Decision) -> bool:
-    """Not if it cannot be understood alone, is a trifle, or met an objection that nobody overrode."""
-    quoted = decision.quoted
-    if not quoted.terms or (_PASSING.search(quoted.plain) and Slot.DAY not in decision.slots.values()):
-        return False
+def _makes_sense(decision: Decision) -> bool:
+    return _names_a_choice(decision.quoted) and not decision.quoted.is_passing
+
+
+def _disputed(chat: Conversation, decision: Decision) -> bool:
+    """Whether it met an objection that no later consent overrode."""
     last = decision.statements[-1]
     responses = [other for other in chat.responses(last)[:3] if other not in decision.support]
+    if len(decision.evidence) == 1 and last.does(Act.PROPOSE):
+        # Nobody said yes, so it stands only if nobody said anything else either.
+        doubts = (Act.OBJECT, Act.TROUBLE, Act.PROPOSE, Act.ASK, Act.MUSE)
+        return any(other.does(*doubts) or other.laughs or other.parent for other in responses)
     objections = [
         other
         for other in responses
         if other.does(Act.OBJECT)
         and (other.parent is last or other.terms & last.terms or other.index <= last.index + 2)
     ]
-    return not objections or any(line.index > objections[-1].index for line in decision.support)
+    return bool(objections) and not any(line.index > objections[-1].index for line in decision.support)

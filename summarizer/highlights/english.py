@@ -4,10 +4,9 @@ import re
 
 from summarizer.highlights.acts import Act
 from summarizer.highlights.dates import DEADLINE
+from summarizer.text.memo import remembered
 
-_FILLER = (
-    r"(?:oh|ah|ok|so|and|but|also|well|hey|hi|um|uh|hm+|cool|great|right|alright|fine|yes|actually|then|wait)"
-)
+_FILLER = r"(?:oh|ah|ok|k|so|and|but|also|well|hey|hi|um|uh|hm+|cool|great|right|alright|fine|yes|sure|actually|then|wait)"
 _LEAD = rf"^\W*(?:{_FILLER}\W+){{0,3}}"
 _CLAUSE = rf"(?:{_LEAD}|[,;:–—-] |\b(?:so|and|but|then) )"
 _ADVERB = (
@@ -21,26 +20,26 @@ _UNMARKED_QUESTION = re.compile(
     r"|any(?:one|body) (?:know|have|got|seen)\b)"
 )
 _MUSE = re.compile(
-    r"\b(?:why (?:do|am|did|would) i|why me|who (?:cares|knew|even)|kidding|seriously|the (?:hell|heck|fuck)|wtf"
+    r"\b(?:why (?:do|am|did|would) i|why me|who (?:cares|kn[eo]ws?|even|would)|kidding|seriously|the (?:hell|heck|fuck)|wtf"
     r"|how (?:are|have) (?:you|things)|how is it going|what is up|guess what|you know|can you believe|life)\b"
     r"|, (?:right|huh|eh|no|ok)\W*$|^\W*(?:is|are|was|do|did) not\b|\?!|!\?"
 )
 _PROPOSE = re.compile(
-    r"\b(?:let us (?!know|see|hope|say|talk|discuss|think|decide|wait|be\b)|(?:how|what) about|shall we|why not"
-    r"|why do not we|what if we|(?:should|could|can) we|we (?:should|could|can|might as well)(?! not)"
-    r"|i (?:would )?(?:say|suggest|propose|vote|recommend)|my vote)\b|\binstead\W*$"
+    r"\b(?:let us (?!know|see|hope|say|talk|discuss|think|decide|wait|be\b)|(?:how|what) about(?! (?:you|that|this|it|the rest)\b)|shall we|why not"
+    r"|why do not we|what if we|(?:should|could|can) we|we (?:should|could|can just|will|might as well)(?! not| see| be\b| need| have| decide)"
+    r"|i (?:would )?(?:suggest|propose|vote)|i would (?:say|rather(?! not))|thoughts on|any objections?|unless anyone|my vote)\b|\binstead\W*$"
 )
 _SETTLE = re.compile(
     r"\b(?:we(?: have| all)? (?:decided|agreed|settled|chose|picked)|it is (?:settled|decided|official)"
     r"|(?:we are|we will be|i am) (?:going|sticking) with|(?:we will|let us) (?:go|stick) with|settled on"
-    r"|lock(?:ed|ing) (?:it |that )?in|final (?:answer|call|decision|plan)|(?:moved|moving|pushed|pushing"
+    r"|lock(?:ed|ing) (?:it |that )?in|final (?:answer|call|decision|plan)|new (?:date|time|target|slot|plan|venue|deadline)(?= is|:)|(?<!\bi )(?<!he )(?<!i am )(?:moved|moving|pushed|pushing"
     r"|rescheduled|postponed|switched|switching|changed)(?: \w+){0,3} to)\b"
-    rf"|^\W*(?:decision|decided|final|agreed|settled|confirmed) ?:|{_LEAD}(?:going with|we will(?! see| be| need| have| not))\b"
-    r"|^(?!.*\b(?:what|how|where|who|if|whatever|that|think|know|sure|guess|way|as)\b).{2,40}\w it is(?: then)?\W*$"
+    rf"|^\W*(?:decision|decided|final|agreed|settled|confirmed) ?:|{_LEAD}going with\b"
+    r"|^(?!.*\b(?:what|how|where|who|if|whatever|that|think|know|sure|guess|way|as|here|there|yes|no|sure|course|but|and|now|maybe)\b).{2,40}\w it is(?: then)?\W*$"
 )
 _THEN = re.compile(r"^(?!.*\b(?:you|until|till|by|see|since|back|i)\b).{3,60}\bthen\W*$")
 _SETTLED_IF_DATED = re.compile(
-    r"\b(?:booked|reserved|scheduled|confirmed|is set|we are on)\b|^\W*(?:ok|fine|alright)\b\W"
+    r"\b(?:booked|reserved|scheduled|confirmed|is set|we are on)\b|^\W*(?:ok|fine|alright)\W+(?!.*\b(?:i|you|see)\b)"
 )
 _HEDGE = re.compile(
     r"\b(?:maybe|might|probably|perhaps|possibly|not sure|i wish|hopefully|someday|one day|if i)\b"
@@ -51,8 +50,8 @@ _PAST = re.compile(
 )
 _AGREE = re.compile(
     rf"{_LEAD}(?:agreed?|deal|sold|perfect|same|seconded|absolutely|definitely|obviously|exactly|fair|love (?:it|that)"
-    r"|me too|go for it|do it|ship it|approved|100%)(?:\W*$|[,.!]| enough)|(?<!\w)\+1\b|[👍👌💯]"
-    r"|\b(?:(?:sounds?|looks?) (?:good|great|fine|perfect|like a plan)|works? (?:for|with) (?:me|us)|works\W*$|suits me"
+    r"|me too|yes please|no objections?|go for it|do it|ship it|approved|100%)(?:\W*$|[,.!]| enough)|(?<!\w)\+1\b|^22+$|[👍👌💯]"
+    r"|\b(?:(?:sounds?|looks?) (?:good|great|fine|perfect|like a plan)|works? (?:for|with) (?:me|us)|^(?:\w+ ){1,2}(?<!it )(?<!mine )works\W*$|suits me"
     r"|that works|fine (?:by|with) me|(?:good|great|nice) (?:idea|call|plan|shout)|that is (?:fair|fine|better|perfect)"
     r"|i am (?:in|down|for it)\W*$|count me in|i agree|makes sense|let us do (?:it|that|this)|even better)"
 )
@@ -62,7 +61,7 @@ _ACKNOWLEDGE = re.compile(
 )
 _OBJECT = re.compile(
     r"^\W*(?:please )?(?:no|not|never|but|out|nobody)\b(?! problem| worries| objection)|\bno\W*$"
-    r"|\b(?:can not|will not|would not|does not work|do not (?:think|like|want)|absolutely not|rather|no way|veto"
+    r"|\b(?:can not|will not|would not|does not work|do not (?:think|like|want)|absolutely not|rather not|no way|veto"
     r"|too (?:\w+y|late|far|much|expensive|small|big|soon|long)|bad idea|against|hate|not (?:a fan|sure|good|ok))\b"
 )
 _TROUBLE = re.compile(
@@ -70,13 +69,13 @@ _TROUBLE = re.compile(
     r"|double.?booked|clash\w*|conflict\w*|blocked|blocker|rejected|declined|denied|broken?|problem|issue|bug|wrong)\b"
 )
 _ALARM = re.compile(
-    r"^\W*(?:ugh+|argh+|oh no|uh.?oh|oops|wait|hold on|hang on|so{2,}|welp|damn|crap|shit|sorry|update|actually)\b"
+    r"^\W*(?:ugh+|yikes|argh+|oh no|uh.?oh|oops|wait|hold on|hang on|so{2,}|welp|damn|crap|shit|sorry|update|actually)\b"
     r"|\b(?:bad news|unfortunately|sadly|turns out|heads.up|just (?:heard|found out|realis|realiz)\w*|apparently)\b"
 )
 _REVISE = re.compile(
     r"\b(?:cancel\w*|scratch|scrap\w*|never mind|forget (?:it|that|the|about|what)|call(?:ed|ing)? (?:it )?off|is off"
-    r"|postpon\w+|resched\w+|instead|change of plans?|second thoughts?|after all|no longer|on hold|revert\w*"
-    r"|(?:mov|push|switch|chang|bump|delay|slip)\w*(?: \w+){0,3} (?:to|back|until)|moved|ignore (?:that|what|my))\b"
+    r"|postpon\w+|resched\w+|instead|change of plans?|new (?:date|time|target|slot|plan|venue|deadline)|second thoughts?|after all|no longer|on hold|revert\w*"
+    r"|(?:mov|push|switch|chang|bump|delay|slip)\w*(?: \w+){0,3} (?:to(?= (?:next|the \d|\d|\w+day|tomorrow))|back|until)|mov(?:ed|ing)|ignore (?:that|what|my))\b"
 )
 _POINT_BACK = re.compile(
     r"\b(?:(?:that|this) (?:one|day|place|time|date)|(?:do|with|for) (?:that|this|it)\W*$|same)"
@@ -86,14 +85,173 @@ _JEST = re.compile(
     r"\b(?:kill|die|murder|resign|quit|burn|sue|legal action|cry|scream|forever|kidding|jk|lottery|retire|haunt)\b|/s$"
 )
 _PROMISE = re.compile(
-    rf"(?:\b(?:i will|(?<!am )(?<!is )(?<!feel )(?<!so )(?<!was )ill|i am going to|i can|let me|i shall)"
-    rf"|{_CLAUSE}(?:will|going to|happy to)|(?<=\. )will) {_ADVERB}(?P<verb>[a-z]+)\b(?P<rest>.{{0,24}})"
+    r"(?:(?P<firm>\bi will|\bi shall|(?<!am )(?<!is )(?<!feel )(?<!so )(?<!was )\bill)"
+    rf"|{_CLAUSE}(?:i am going to|i can|let me|will|going to|happy to)) {_ADVERB}(?P<verb>[a-z]+)\b(?P<rest>.{{0,24}})"
+)
+# "I can" and "going to" state facts and journeys too, so they promise only with one of these.
+_ERRANDS = frozenset(
+    [
+        "add",
+        "arrange",
+        "ask",
+        "book",
+        "bring",
+        "buy",
+        "call",
+        "cancel",
+        "chase",
+        "check",
+        "clean",
+        "collect",
+        "contact",
+        "cook",
+        "cover",
+        "create",
+        "deploy",
+        "do",
+        "draft",
+        "drive",
+        "drop",
+        "email",
+        "file",
+        "fill",
+        "find",
+        "finish",
+        "fix",
+        "follow",
+        "forward",
+        "grab",
+        "handle",
+        "host",
+        "invite",
+        "lend",
+        "look",
+        "mail",
+        "make",
+        "merge",
+        "message",
+        "order",
+        "organise",
+        "organize",
+        "pack",
+        "pay",
+        "pick",
+        "ping",
+        "post",
+        "prepare",
+        "print",
+        "pull",
+        "push",
+        "put",
+        "reach",
+        "rerun",
+        "reserve",
+        "return",
+        "review",
+        "ring",
+        "run",
+        "schedule",
+        "send",
+        "set",
+        "share",
+        "ship",
+        "sign",
+        "sort",
+        "submit",
+        "take",
+        "test",
+        "text",
+        "update",
+        "upload",
+        "warn",
+        "write",
+    ]
+)
+_IDLE = re.compile(
+    r"give \w+ (?:a|another) (?:go|try|shot)|(?:check|figure) (?:it|that|something) out|take (?:that as|it easy|a risk|care of my)|make up for|let myself|crush"
 )
 _NO_TASK = frozenset(
-    """be see miss wait think know need never not no probably come go join pass sleep eat stay keep live say
-    admit bet guess assume believe imagine understand tell hear feel remember confirm relate agree only barely
-    hardly always love like try let leave head catch meet talk watch survive manage you we i it he she they
-    there that this the a an my to bed and for with in at do have get take make""".split()
+    [
+        "be",
+        "see",
+        "miss",
+        "wait",
+        "think",
+        "know",
+        "need",
+        "never",
+        "not",
+        "no",
+        "probably",
+        "come",
+        "go",
+        "join",
+        "pass",
+        "sleep",
+        "eat",
+        "stay",
+        "keep",
+        "live",
+        "say",
+        "admit",
+        "bet",
+        "guess",
+        "assume",
+        "believe",
+        "imagine",
+        "understand",
+        "tell",
+        "hear",
+        "feel",
+        "remember",
+        "confirm",
+        "relate",
+        "agree",
+        "only",
+        "barely",
+        "hardly",
+        "always",
+        "love",
+        "like",
+        "try",
+        "let",
+        "leave",
+        "head",
+        "catch",
+        "meet",
+        "talk",
+        "watch",
+        "survive",
+        "manage",
+        "pray",
+        "hope",
+        "you",
+        "we",
+        "i",
+        "it",
+        "he",
+        "she",
+        "they",
+        "there",
+        "that",
+        "this",
+        "the",
+        "a",
+        "an",
+        "my",
+        "to",
+        "bed",
+        "and",
+        "for",
+        "with",
+        "in",
+        "at",
+        "do",
+        "have",
+        "get",
+        "take",
+        "make",
+    ]
 )
 # Verbs that say little on their own, with what makes a task of them.
 _LIGHT_TASK = re.compile(
@@ -104,15 +262,29 @@ _CLAIM = re.compile(
     r"\b(?:(?:is|are) (?:on me|mine|my job)|leave [\w ]{1,30} (?:to|with) me|i (?:have )?got (?:it|this|that) covered"
     r"|i am (?:on|handling|taking|bringing|in charge of) (?:it|the|that)|put me down for|you will have it)\b|= me\b"
 )
-_UNDER_WAY = re.compile(
-    rf"{_CLAUSE}(?:i am )?(?!(?:go|com|leav|morn|even|noth|someth|meet|look|work|start)ing)[a-z]{{2,}}ing (?:the|it|them|a|an|my|out|up)\b"
-)
+_UNDER_WAY = re.compile(rf"{_CLAUSE}(?:i am )?(?!doing|looking|running|taking)(?P<stem>[a-z]{{2,}})ing\b")
 _REQUEST = re.compile(
-    r"\b(?:(?:can|could|would|will) (?:you|someone|somebody|anyone)|please|need you to|do you mind|yours|you are on"
+    r"\b(?:(?:can|could|would|will) you|please(?! see| note| do not)|need you to|do you mind|yours|you are on"
     r"|make sure|do not forget|remember to|you (?:take|do|handle|get|bring))\b"
 )
+_SEEK = re.compile(
+    r"\b(?:who (?:can|will|wants to|is going to)|(?:some|any)(?:one|body) (?:has to|needs to|able to|free to|want to)"
+    r"|(?:can|could|need) (?:some|any)(?:one|body) (?!help|please help|tell|explain)|volunteers?)\b"
+)
+_VOLUNTEER = re.compile(
+    r"^\W*(?:me|i can|i will|on it)\W*$|\bi (?:have )?got (?:it|this)\W*$|\bi (?:can|will) do (?:it|that)\b"
+)
+_THANK = re.compile(r"\b(?:thank|thanx|cheers|sorry)")
+_ADOPT = re.compile(
+    r"\b(?:(?:let us|we will) (?:do|go with|go for|take) (?:it|that|this)|go for it|ship it|(?<=ok )do that|(?<=yes )do that)\W*$"
+)
+# With a subject or "is", a sentence reports how things are, and a yes to it decides nothing.
+_REPORT = re.compile(r"\b(?:i|he|she|they|my|is|am)\b")
 _CUES = {
     Act.ACKNOWLEDGE: _ACKNOWLEDGE,
+    Act.THANK: _THANK,
+    Act.SEEK: _SEEK,
+    Act.VOLUNTEER: _VOLUNTEER,
     Act.OBJECT: _OBJECT,
     Act.TROUBLE: _TROUBLE,
     Act.ALARM: _ALARM,
@@ -125,19 +297,25 @@ _CUES = {
 }
 
 
-def english_acts(sentence: str) -> set[Act]:
-    text = sentence.lower()
+@remembered
+def english_acts(sentence: str) -> frozenset[Act]:
+    return frozenset(_acts(sentence.lower()))
+
+
+def _acts(text: str) -> set[Act]:
     acts = {act for act, cue in _CUES.items() if cue.search(text)}
     if "?" in text or _UNMARKED_QUESTION.search(text):
         return acts - {Act.ACKNOWLEDGE, Act.RESOLVE} | {Act.MUSE if _MUSE.search(text) else Act.ASK}
     if Act.OBJECT not in acts and _AGREE.search(text):
         acts.add(Act.AGREE)
+    if Act.OBJECT not in acts and _ADOPT.search(text):
+        acts.add(Act.ADOPT)
     if Act.JEST in acts or _HEDGE.search(text):
         return acts
     negated = _NEGATED.search(text)
     if _promises(text):
         acts.add(Act.COMMIT)
-    elif not negated and not _PAST.search(text):
+    elif not negated and not _PAST.search(text) and not _REPORT.search(text):
         acts.add(Act.ANNOUNCE)
     dated = DEADLINE.search(text) and Act.COMMIT not in acts and Act.TROUBLE not in acts
     if not negated and (
@@ -148,9 +326,17 @@ def english_acts(sentence: str) -> set[Act]:
 
 
 def _promises(text: str) -> bool:
-    if _CLAIM.search(text) or (_UNDER_WAY.search(text) and DEADLINE.search(text)):
+    if _CLAIM.search(text):
         return True
-    return any(
-        promise["verb"] not in _NO_TASK or _LIGHT_TASK.match(promise["verb"] + promise["rest"])
-        for promise in _PROMISE.finditer(text)
-    )
+    under_way = _UNDER_WAY.search(text)
+    stems = (under_way["stem"], f"{under_way['stem']}e", under_way["stem"][:-1]) if under_way else ()
+    if not _ERRANDS.isdisjoint(stems) and DEADLINE.search(text) and not _OBJECT.search(text):
+        return True
+    return any(_is_task(promise) for promise in _PROMISE.finditer(text))
+
+
+def _is_task(promise: re.Match[str]) -> bool:
+    verb, phrase = promise["verb"], promise["verb"] + promise["rest"]
+    if _IDLE.match(phrase) or not (promise["firm"] or verb in _ERRANDS):
+        return False
+    return verb not in _NO_TASK or bool(_LIGHT_TASK.match(phrase))

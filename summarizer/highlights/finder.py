@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from summarizer.digest import Action, Highlights, Link, Point
 from summarizer.highlights.acts import Act
-from summarizer.highlights.conversation import Conversation, Line
-from summarizer.highlights.decisions import find_decisions
+from summarizer.highlights.conversation import Conversation
+from summarizer.highlights.decisions import Decision, find_decisions
+from summarizer.highlights.line import Line
 from summarizer.highlights.links import find_links
 from summarizer.highlights.questions import find_questions
 from summarizer.highlights.reversals import still_standing
@@ -25,20 +26,18 @@ def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: i
     tasks = find_tasks(chat)
     links = find_links(chat)
     # A question or a link matters more in a topic where things get done.
-    business = Counter(item.evidence[0].topic for item in (*decisions, *tasks))
+    business = Counter(item.last.topic for item in decisions) + Counter(
+        task.evidence[0].topic for task in tasks
+    )
 
     def weigh(lines: list[Line]) -> float:
-        return (
-            min(business[lines[0].topic], 3)
-            + len(lines)
-            + len(lines[0].replies)
-            + min(len(lines[0].words), 4) / 2
-        )
+        first = lines[0]
+        return min(business[first.topic], 3) + len(lines) + len(first.replies) + min(len(first.words), 4) / 2
 
     return Highlights(
         decisions=tuple(
-            Point(item.quoted.quote(Act.SETTLE, Act.PROPOSE), _sources(item.evidence), item.quoted.speaker)
-            for item in _keep(decisions, limit, lambda item: item.weight, lambda item: item.quoted)
+            _quote(chat, decision)
+            for decision in _keep(decisions, limit, lambda item: item.weight, lambda item: item.quoted)
         ),
         actions=tuple(
             Action(task.text, task.owner, task.due, _sources(task.evidence), task.evidence[0].speaker)
@@ -53,6 +52,11 @@ def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: i
             for url in _keep(links, limit, lambda url: weigh(links[url]), lambda url: links[url][0])
         ),
     )
+
+
+def _quote(chat: Conversation, decision: Decision) -> Point:
+    text, lines = chat.passage(decision.quoted, Act.SETTLE, Act.PROPOSE, Act.ANNOUNCE)
+    return Point(text, _sources(list(dict.fromkeys(lines + decision.evidence))), decision.quoted.speaker)
 
 
 def _keep(

@@ -2,7 +2,8 @@
 
 import re
 
-from summarizer.highlights.conversation import Conversation, Line
+from summarizer.highlights.conversation import Conversation
+from summarizer.highlights.line import Line
 from summarizer.text.normalize import URL
 
 # A particle or laughter typed straight after an address. Hangul after a slash belongs to it.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from summarizer.digest import Point
 from summarizer.highlights.acts import Act
-from summarizer.highlights.conversation import Line
+from summarizer.highlights.line import Line
 from summarizer.highlights.names import Names
 from summarizer.message import Message
 

@@ -18,9 +18,60 @@ _SUFFIX = (
     rf"|{_PARTICLE}"
 )
 _EVERYDAY_ENGLISH = frozenset(
-    """will may mark bill grant hope joy rose april june august art pat sue rob max ray drew chase guy jack
-    dawn faith grace summer sky bob frank rich nick chuck don lee dev sunny miles page penny ben an so do he
-    me the a i admin user test team bot""".split()
+    [
+        "will",
+        "may",
+        "mark",
+        "bill",
+        "grant",
+        "hope",
+        "joy",
+        "rose",
+        "april",
+        "june",
+        "august",
+        "art",
+        "pat",
+        "sue",
+        "rob",
+        "max",
+        "ray",
+        "drew",
+        "chase",
+        "guy",
+        "jack",
+        "dawn",
+        "faith",
+        "grace",
+        "summer",
+        "sky",
+        "bob",
+        "frank",
+        "rich",
+        "nick",
+        "chuck",
+        "don",
+        "lee",
+        "dev",
+        "sunny",
+        "miles",
+        "page",
+        "penny",
+        "ben",
+        "an",
+        "so",
+        "do",
+        "he",
+        "me",
+        "the",
+        "a",
+        "i",
+        "admin",
+        "user",
+        "test",
+        "team",
+        "bot",
+    ]
 )
 _GREETED = re.compile(r"\b(?:hi|hey|thanks|thx|cc|ask|ping|tell)\W{1,3}$", re.IGNORECASE)
 _NAME_PARTS = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")

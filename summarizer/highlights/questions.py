@@ -1,11 +1,14 @@
 """Questions that nobody answered. Anything that may be an answer counts as one."""
 
 from summarizer.highlights.acts import Act
-from summarizer.highlights.conversation import Conversation, Line, minutes_between
+from summarizer.highlights.conversation import Conversation, minutes_between
+from summarizer.highlights.line import Line
 
-_PROMPT_MINUTES = 10
-_LATE_ANSWER_MESSAGES = 60
+_PROMPT_MINUTES = 15
+_NEXT = 4
+_LATE = 60
 _SHORTEST = 8
+_REACTIONS = (Act.ACKNOWLEDGE, Act.AGREE, Act.OBJECT, Act.VOLUNTEER)
 
 
 def find_questions(chat: Conversation) -> list[Line]:
@@ -29,36 +32,40 @@ def _is_question(line: Line) -> bool:
 
 
 def _is_answered(chat: Conversation, question: Line) -> bool:
-    burst = chat.burst(question)
-    if any(reply.speaker != question.speaker for part in burst for reply in part.replies):
+    if any(reply.speaker != question.speaker for part in chat.burst(question) for reply in part.replies):
         return True
-    following = [*chat.after(question, 3), *chat.after_in_topic(question, 3)]
-    if any(other.speaker == question.speaker and other.does(Act.RESOLVE) for other in following):
-        return True
-    if any(_may_answer(chat, question, other) for other in following):
-        return True
-    later = {
-        *chat.after(question, _LATE_ANSWER_MESSAGES),
-        *chat.after_in_topic(question, _LATE_ANSWER_MESSAGES),
-    }
+    for following in (chat.after(question, _NEXT), chat.after_in_topic(question, _NEXT)):
+        for other in following:
+            if other.speaker == question.speaker:
+                if other.does(Act.RESOLVE):
+                    return True
+            elif _may_answer(chat, question, other):
+                return True
+            elif minutes_between(question, other) > _PROMPT_MINUTES:
+                # The talk has moved on, and what follows belongs to the new subject.
+                break
+    later = {*chat.after(question, _LATE), *chat.after_in_topic(question, _LATE)}
     return any(_takes_up(question, other) for other in later)
 
 
 def _may_answer(chat: Conversation, question: Line, other: Line) -> bool:
-    if other.speaker == question.speaker or other.parent:
+    if other.parent:
         return False
     named = chat.names.named_in(other.message.text)
     if question.speaker in named:
         return True
-    prompt = minutes_between(question, other) <= _PROMPT_MINUTES
-    if other.does(Act.ASK, Act.MUSE) and not prompt:
+    if minutes_between(question, other) <= _PROMPT_MINUTES:
+        return other.topic == question.topic or not (
+            named or any(other.words & before.words for before in chat.before_in_topic(other, 5))
+        )
+    # After a silence, only the next thing said can answer without naming the subject.
+    opening = chat.burst(other)
+    if named or any(part.does(Act.ASK, Act.MUSE, Act.ALARM) for part in opening):
         return False
-    if other.topic == question.topic:
-        return prompt or not named
-    first = other.index <= chat.burst(question)[-1].index + 1
-    if first and other.does(Act.ACKNOWLEDGE, Act.AGREE):
-        return True
-    return prompt and not any(other.words & before.words for before in chat.before_in_topic(other, 5))
+    if other.topic != question.topic and other.index > chat.burst(question)[-1].index + 1:
+        return False
+    brief = sum(len(part.words) for part in opening) <= 1 and other.topic == question.topic
+    return brief or other.does(*_REACTIONS) or bool(other.content & question.content)
 
 
 def _takes_up(question: Line, other: Line) -> bool:

@@ -1,136 +1,153 @@
 """Which decisions no longer hold. Any fair doubt drops one, since a stale decision misleads."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 
 from summarizer.highlights.acts import Act
-from summarizer.highlights.conversation import Conversation, Line, minutes_between
+from summarizer.highlights.conversation import Conversation, minutes_between
 from summarizer.highlights.dates import Slot
 from summarizer.highlights.decisions import Decision
+from summarizer.highlights.line import Line
 
 # Outside a decision's own topic, the same word farther on than this is about something else.
 _REACH_MESSAGES = 400
 _REACH_DECISIONS = 30
 _PAUSE_MINUTES = 20
 _REPLACED_WITHIN = 12
-_THAT_DAY = re.compile(r"그 ?(?:날|때|시간|주)|\bthat (?:day|date|time|night|week)", re.IGNORECASE)
 _WHEN = {Slot.DAY, Slot.CLOCK}
+_THAT_DAY = re.compile(
+    r"(?<![가-힣])그 ?(?:날|때|시간|주)|\bthat (?:\w*day|date|time|night|week)", re.IGNORECASE
+)
+_THAT_THING = re.compile(
+    r"(?<![가-힣])(?:그 |거[기긴]|그[집곳]|아까)|\b(?:that|they|there|our)\b", re.IGNORECASE
+)
 
 
 def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decision]:
-    setbacks = _setbacks(chat)
-    doubted = _doubted(chat, decisions, setbacks)
-    news = sorted((line for line in setbacks if _is_news(chat, line)), key=lambda line: line.index)
-    places = [line.index for line in news]
-    gone = set(doubted)
-    for position, decision in enumerate(decisions):
+    decisions = sorted(decisions, key=lambda decision: decision.last.index)
+    setbacks = _Setbacks(chat)
+    doubts = {decision: line for decision in decisions if (line := setbacks.first_about(decision))}
+    gone = set(doubts)
+    for position, new in enumerate(decisions):
         earlier = decisions[max(position - _REACH_DECISIONS, 0) : position]
-        gone.update(old for old in earlier if _overrides(decision, old))
-        end = decision.statements[-1].index
-        causes = news[bisect_right(places, end - _REPLACED_WITHIN) : bisect_right(places, end)]
-        if causes:
-            gone.update(_replaced(decision, causes, earlier, doubted))
-    for line in news:
-        if line.does(Act.REVISE) and not line.slots and len(line.words) <= 1 or _THAT_DAY.search(line.plain):
-            gone.update(_called_off(line, decisions))
+        gone.update(old for old in earlier if _overrides(new, old))
+    explained = {other for line in doubts.values() for other in (*chat.burst(line), *chat.responses(line))}
+    ends = [decision.last.index for decision in decisions]
+    for line in setbacks.news:
+        burst = chat.burst(line)
+        split = bisect_left(ends, burst[0].index)
+        before = decisions[max(split - _REACH_DECISIONS, 0) : split]
+        after = [
+            new for new in decisions[split : split + 1] if new.last.index - line.index <= _REPLACED_WITHIN
+        ]
+        if line.does(Act.REVISE) and not line.terms:
+            gone.update(([old for old in before if old.last.topic == line.topic] or before)[-1:])
+        if any(_fixes_a_day(chat, other) for other in chat.after_in_topic(line, _REPLACED_WITHIN // 2)):
+            gone.update(old for old in before if old.last.topic == line.topic and _kind(old) == "when")
+        for kind in _kinds_undone(burst, after, explained=line in explained):
+            alike = [old for old in before if _kind(old) == kind]
+            gone.update(
+                [old for old in alike if old.last.topic == line.topic]
+                or [
+                    old
+                    for old in alike
+                    if line not in explained and line.index - old.last.index <= _REACH_MESSAGES
+                ]
+            )
     return [decision for decision in decisions if decision not in gone]
 
 
-def _setbacks(chat: Conversation) -> dict[Line, frozenset[str]]:
-    """Messages that report trouble or a change, with what they and their fragments speak of."""
-    return {
-        line: frozenset(term for part in chat.burst(line) for term in part.terms)
-        for line in chat.lines
-        if line.does(Act.REVISE)
-        or (line.does(Act.TROUBLE, Act.ALARM, Act.OBJECT) and not line.does(Act.ASK, Act.MUSE))
-    }
+class _Setbacks:
+    """Messages that report trouble or a change, by what they and their fragments speak of."""
 
+    def __init__(self, chat: Conversation) -> None:
+        self._chat = chat
+        self._lines = {line for line in chat.lines if _is_setback(line)}
+        self._places: dict[tuple[int | None, str], list[int]] = defaultdict(list)
+        self.news: list[Line] = []
+        for line in sorted(self._lines, key=lambda line: line.index):
+            news = self._is_news(line)
+            if news:
+                self.news.append(line)
+            for term in {term for part in (chat.burst(line) if news else [line]) for term in part.terms}:
+                self._places[None, term].append(line.index)
+                self._places[line.topic, term].append(line.index)
 
-def _is_news(chat: Conversation, line: Line) -> bool:
-    """Trouble that opens a stretch of talk is news. In the middle of one, it is an argument."""
-    if line.does(Act.REVISE, Act.ALARM):
-        return True
-    first = chat.burst(line)[0]
-    previous = chat.before_in_topic(first, 1)
-    return (
-        not previous
-        or minutes_between(previous[0], first) > _PAUSE_MINUTES
-        or first.index - previous[0].index > 3
-    )
+    def _is_news(self, line: Line) -> bool:
+        """Trouble that opens a stretch of talk is news. In the middle of one, it is an argument."""
+        if line.does(Act.REVISE, Act.ALARM):
+            return True
+        first = self._chat.burst(line)[0]
+        previous = self._chat.before_in_topic(first, 1)
+        return line.does(Act.TROUBLE) and (
+            not previous or minutes_between(previous[0], first) > _PAUSE_MINUTES
+        )
 
-
-def _doubted(
-    chat: Conversation, decisions: list[Decision], setbacks: dict[Line, frozenset[str]]
-) -> dict[Decision, Line]:
-    """Decisions whose subject comes up again in a setback, each with the first such message."""
-    by_term: dict[str | tuple[int, str], list[int]] = defaultdict(list)
-    for line, terms in setbacks.items():
-        for term in terms:
-            by_term[term].append(line.index)
-            by_term[line.topic, term].append(line.index)
-    doubted = {}
-    for decision in decisions:
+    def first_about(self, decision: Decision) -> Line | None:
         last = decision.last
-        end = chat.burst(last)[-1].index if not last.does(Act.ACKNOWLEDGE, Act.AGREE) else last.index
+        end = self._chat.burst(last)[-1].index if last in decision.statements else last.index
         hits = [
             reply.index
             for line in decision.statements
             for reply in line.replies
-            if reply in setbacks and reply.index > end
+            if reply in self._lines and reply.index > end
         ]
         values = {value for value, slot in decision.slots.items() if slot is not Slot.COUNT}
         for term in decision.words | values:
-            for places, reach in (
-                (by_term.get(term, []), _REACH_MESSAGES),
-                (by_term.get((last.topic, term), []), len(chat.lines)),
-            ):
-                following = bisect_right(places, end)
-                hits += [index for index in places[following : following + 1] if index - end <= reach]
-        if hits:
-            doubted[decision] = chat.lines[min(hits)]
-    return doubted
+            for topic in (None, last.topic):
+                places = self._places.get((topic, term), [])
+                start = bisect_right(places, end)
+                hits += [
+                    at for at in places[start : start + 1] if topic is not None or at - end <= _REACH_MESSAGES
+                ]
+        return self._chat.lines[min(hits)] if hits else None
+
+
+def _is_setback(line: Line) -> bool:
+    return line.does(Act.REVISE) or (
+        line.does(Act.TROUBLE, Act.ALARM, Act.OBJECT) and not line.does(Act.ASK, Act.MUSE, Act.JEST)
+    )
 
 
 def _overrides(new: Decision, old: Decision) -> bool:
     """The same matter with another value, or the same decision said again."""
     shared = new.words & old.words
-    kinds = set(new.slots.values()) & set(old.slots.values()) - {Slot.COUNT}
-    if kinds:
-        return bool(shared) or (new.quoted.topic == old.quoted.topic and not (new.words and old.words))
+    if not shared and new.words and old.words:
+        return False
+    if set(new.slots.values()) & set(old.slots.values()):
+        return bool(shared) or (new.last.topic == old.last.topic and _kind(new) == _kind(old))
     return (
-        bool(shared)
-        and 2 * len(shared) >= min(len(new.words), len(old.words))
-        and not (new.slots or old.slots)
+        bool(shared) and 2 * len(shared) >= min(len(new.words), len(old.words)) and _kind(new) == _kind(old)
     )
 
 
-def _replaced(
-    new: Decision, causes: list[Line], earlier: list[Decision], doubted: dict[Decision, Line]
-) -> list[Decision]:
-    """A decision that follows bad news replaces one of its kind, even if nobody says which."""
-    start = causes[0].index
-    before = [old for old in earlier if old.last.index < causes[-1].index]
-    alike = [old for old in before if _kind(old) == _kind(new)]
-    same_topic = [old for old in alike if old.quoted.topic == new.quoted.topic]
-    if any(old in doubted and start <= doubted[old].index <= new.last.index for old in before):
-        return []
-    return same_topic or [
-        old for old in alike if start - old.last.index <= _REACH_MESSAGES and old.last.index < start
-    ]
+def _kinds_undone(news: list[Line], after: list[Decision], *, explained: bool) -> Iterator[str]:
+    """Bad news may not name what it undoes. It points at a kind of thing, or one is decided anew."""
+    text = " ".join(line.plain for line in news)
+    if any(line.does(Act.REVISE) for line in news) and any(_WHEN & set(line.slots.values()) for line in news):
+        yield "when"
+    if not any(line.does(Act.TROUBLE, Act.REVISE) for line in news) and not _THAT_DAY.search(text):
+        # An "oh no" alone counts once something is decided in answer to it.
+        yield from (_kind(new) for new in after if new.last.topic == news[0].topic and not explained)
+    elif _THAT_DAY.search(text):
+        yield "when"
+    elif not explained:
+        yield from map(_kind, after)
+        if _THAT_THING.search(text):
+            yield "what"
+
+
+def _fixes_a_day(chat: Conversation, line: Line) -> bool:
+    """Too loosely to be shown as a decision, but enough to doubt an earlier day."""
+    if Slot.DAY not in line.slots.values() or line.does(Act.REQUEST, Act.COMMIT):
+        return False
+    return any(other.does(Act.AGREE, Act.ACKNOWLEDGE) for other in chat.responses(line)[:2])
 
 
 def _kind(decision: Decision) -> str:
     kinds = set(decision.slots.values())
-    return "when" if kinds & _WHEN else "price" if Slot.MONEY in kinds else "what"
-
-
-def _called_off(line: Line, decisions: list[Decision]) -> list[Decision]:
-    """ "Cancel that" and "I can't make that day" name nothing: they mean the latest that fits."""
-    end = bisect_right(decisions, line.index, key=lambda decision: decision.statements[0].index)
-    fitting = [
-        old
-        for old in decisions[max(end - _REACH_DECISIONS, 0) : end]
-        if old.last.index < line.index and (_kind(old) == "when" or not _THAT_DAY.search(line.plain))
-    ]
-    return ([old for old in fitting if old.quoted.topic == line.topic] or fitting)[-1:]
+    if kinds & _WHEN:
+        return "when"
+    return "how much" if kinds else "what"

@@ -1,12 +1,25 @@
 """Who took on what, and by when."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from summarizer.highlights.acts import Act
-from summarizer.highlights.conversation import Conversation, Line
+from summarizer.highlights.conversation import Conversation
 from summarizer.highlights.dates import due_date
+from summarizer.highlights.line import Line
+from summarizer.text.normalize import HANGUL
 
 _REPEATED_WITHIN = 30
+_BRIEF = 15
+_OCCASION_WITHIN = 8
+_OCCASIONS = (Act.PROPOSE, Act.SETTLE, Act.REQUEST, Act.SEEK, Act.TROUBLE, Act.REVISE, Act.ASK, Act.THANK)
+_ITEM = re.compile(r" {0,8}(?:[-*•·▶]|\d{1,2}[.)])? ?(.{4,120})")
+_ROLE = re.compile(r"[:：→(@]|\s[-–]\s|\b(?:to|will)\b")
+_SHARING_OUT = re.compile(
+    r"역할|담당|분담|할 ?일|준비물|액션|까지|\b(?:action items?|to-?dos?|owners?|next steps|tasks|assignments)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(eq=False)
@@ -26,7 +39,10 @@ def find_tasks(chat: Conversation) -> list[Task]:
     tasks: list[Task] = []
     used: set[Line] = set()
     for line in chat.lines:
-        found = [_promised(chat, line) if line not in used else None, _assigned(chat, line)]
+        found: Sequence[Task | None] = _listed(chat, line) or [
+            _promised(chat, line) if line not in used else None,
+            _assigned(chat, line),
+        ]
         for task in filter(None, found):
             used.update(task.evidence)
             if not _repeats(task, tasks) and not _withdrawn(chat, task):
@@ -34,81 +50,105 @@ def find_tasks(chat: Conversation) -> list[Task]:
     return tasks
 
 
+def _listed(chat: Conversation, line: Line) -> list[Task]:
+    """A list that shares out work, with one name in each item."""
+    items = [match[1].strip() for row in line.message.text.splitlines() if (match := _ITEM.fullmatch(row))]
+    owners = [chat.names.named_in(item) if len(items) > 1 else set() for item in items]
+    tasks = [
+        Task([line], item, *owner, due=due_date(item))
+        for item, owner in zip(items, owners, strict=True)
+        if len(owner) == 1 and (_ROLE.search(item) or due_date(item))
+    ]
+    return tasks if len({task.owner for task in tasks}) > 1 and _SHARING_OUT.search(line.message.text) else []
+
+
 def _promised(chat: Conversation, line: Line) -> Task | None:
-    if not line.does(Act.COMMIT) or _is_laughed_at(chat, line):
+    if not line.does(Act.COMMIT) or line.is_passing or _is_turned_down(chat, line):
         return None
-    text = line.quote(Act.COMMIT)
+    text, evidence = chat.passage(line, Act.COMMIT)
     due = due_date(text)
-    if not line.words and len(line.content) < 2:
-        # "제가 할게요" says nothing alone; what it answers does.
-        call = next(
-            (other for other in chat.leading_to(line)[:3] if other.words and not other.does(Act.COMMIT)), None
-        )
-        if not call:
-            return None
-        if call.speaker == line.speaker:
-            return Task([line, call], f"{call.quote()} {text}", line.speaker, due)
-        asked = call.quote(Act.REQUEST, Act.ASK)
-        return Task([call, line], asked, line.speaker, due or due_date(asked))
-    for after in chat.burst(line):
-        if not due and after.index == line.index + 1 and not after.words and (due := due_date(after.quote())):
-            return Task([line, after], text, line.speaker, due)
-    return Task([line], text, line.speaker, due)
+    if not due and not _has_occasion(chat, line):
+        return None
+    said = {word for part in evidence for word in part.content}
+    if any(part.words for part in evidence) or len(said) > 1 or (said and line.slots):
+        return Task(evidence, text, line.speaker, due)
+    # "제가 할게요" says nothing alone; the call that it answers does.
+    for call in chat.leading_to(line)[:3]:
+        if call.speaker != line.speaker and call.words and call.does(Act.REQUEST, Act.SEEK):
+            asked = call.quote(Act.REQUEST, Act.SEEK)
+            return Task([call, line], asked, line.speaker, due or due_date(asked))
+    return Task(evidence, text, line.speaker, due) if said and (due or HANGUL.search(text)) else None
 
 
 def _assigned(chat: Conversation, line: Line) -> Task | None:
     """A request that its addressee accepts, or an order with a deadline that they do not refuse."""
-    if not line.does(Act.REQUEST, Act.ANNOUNCE, Act.ASK) or line.does(Act.JEST):
+    if not line.does(Act.REQUEST, Act.ANNOUNCE, Act.SEEK) or line.does(Act.JEST):
         return None
-    responses = chat.responses(line)
-    accepted = [other for other in responses if other.does(Act.ACKNOWLEDGE, Act.AGREE, Act.COMMIT)]
-    if not line.does(Act.REQUEST) and not accepted:
+    first_responses = {other.speaker: other for other in reversed(chat.responses(line))}
+    accepting = [other for other in reversed(first_responses.values()) if _accepts(other, line)]
+    if not accepting and not line.does(Act.REQUEST):
         return None
     named = chat.names.named_in(line.message.text) - {line.speaker}
-    text = line.quote(Act.REQUEST)
-    if not any(not chat.names.named_in(word) for word in line.words):
+    if all(chat.names.named_in(word) for word in line.content):
         return None
-    for response in accepted:
-        first = next(other for other in responses if other.speaker == response.speaker)
-        if response is not first or response.does(Act.OBJECT):
-            continue
+    text = line.quote(Act.REQUEST, Act.SEEK)
+    due = due_date(text)
+    for response in accepting:
         if response.speaker in named:
-            fits = (
-                line.does(Act.REQUEST)
-                or response.does(Act.COMMIT)
-                or (response.does(Act.ACKNOWLEDGE) and not line.does(Act.ASK) and len(response.words) == 0)
-            )
+            fits = line.does(Act.REQUEST) or bool(due) or response.does(Act.COMMIT)
+        elif line.does(Act.SEEK):
+            fits = response.does(Act.VOLUNTEER)
         else:
-            fits = (
-                not named
-                and line.does(Act.REQUEST)
-                and response.does(Act.COMMIT)
-                and response.words <= line.words
-            )
+            fits = not named and line.does(Act.REQUEST) and response.does(Act.COMMIT)
         if fits:
-            return Task(
-                [line, response],
-                text,
-                response.speaker,
-                due_date(response.quote(Act.COMMIT)) or due_date(text),
-            )
-    if len(named) == 1 and line.does(Act.REQUEST) and not line.does(Act.ASK) and (due := due_date(text)):
+            return Task([line, response], text, response.speaker, due_date(response.quote()) or due)
+    if len(named) == 1 and due and line.does(Act.REQUEST) and not line.does(Act.ASK):
         (owner,) = named
-        if not any(other.speaker == owner for other in responses):
+        if owner not in first_responses:
             return Task([line], text, owner, due)
     return None
 
 
-def _is_laughed_at(chat: Conversation, line: Line) -> bool:
-    return any(
-        other.laughs and not other.does(Act.ACKNOWLEDGE, Act.AGREE) for other in chat.responses(line)[:1]
+def _accepts(response: Line, request: Line) -> bool:
+    """A promise of something else is a task of its own, and thanks answer advice."""
+    if response.does(Act.VOLUNTEER):
+        return True
+    if response.does(Act.OBJECT, Act.TROUBLE, Act.ASK, Act.THANK):
+        return False
+    if response.does(Act.COMMIT):
+        return response.words <= request.words or (
+            response.does(Act.ACKNOWLEDGE) and request.does(Act.REQUEST)
+        )
+    return response.does(Act.ACKNOWLEDGE, Act.AGREE) and (
+        len(response.plain) <= _BRIEF or not response.content
     )
+
+
+def _has_occasion(chat: Conversation, line: Line) -> bool:
+    """With no date, and no plan or problem around it, a promise is small talk."""
+    near = [*chat.leading_to(line), *chat.before_in_topic(line, _OCCASION_WITHIN), *chat.responses(line)[:2]]
+    return line.does(Act.TROUBLE, Act.REQUEST, Act.SETTLE) or any(
+        not other.is_passing
+        and not other.does(Act.JEST)
+        and (other.does(*_OCCASIONS) or (other.does(Act.COMMIT) and other.speaker != line.speaker))
+        for other in near
+    )
+
+
+def _is_turned_down(chat: Conversation, line: Line) -> bool:
+    """Laughter marks a joke, and an objection an offer that nobody wants."""
+    responses = chat.responses(line)
+    laughed = any(
+        other.laughs and not other.does(Act.ACKNOWLEDGE, Act.AGREE, Act.THANK) for other in responses[:1]
+    )
+    return laughed or any(reply.does(Act.OBJECT) for reply in line.replies if reply.speaker != line.speaker)
 
 
 def _repeats(task: Task, earlier: list[Task]) -> bool:
     line = task.evidence[0]
     return any(
         old.owner == task.owner
+        and old.evidence[0] is not line
         and line.index - old.evidence[0].index <= _REPEATED_WITHIN
         and 2 * len(line.words & old.evidence[0].words) > min(len(line.words), len(old.evidence[0].words))
         for old in earlier[-_REPEATED_WITHIN:]
