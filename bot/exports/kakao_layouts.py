@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time
+from itertools import pairwise
 
 from bot.exports.kakao_times import CLOCK, CLOCK_THEN_DATE, DATE, DATE_THEN_CLOCK, read_clock, read_date
 from bot.exports.limits import MAX_NAME
@@ -90,7 +91,7 @@ def room_in(title: str) -> str | None:
 def room_of(head: Sequence[str], layout: Layout | None) -> str | None:
     """The name in the header, which is the line above `Date Saved`. None for text without a header."""
     lines = [line.strip() for line in head if line.strip()]
-    for title, saved in zip(lines, lines[1:], strict=False):
+    for title, saved in pairwise(lines):
         if layout and layout.message.match(title):
             break
         if is_saved_line(saved):

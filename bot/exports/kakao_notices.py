@@ -32,7 +32,8 @@ _MEDIA = (
 _PLACEHOLDER = re.compile(
     rf"{_MEDIA}|[<(](?:{_MEDIA}|emoticons?)[>)]|<사진 읽지 않음>"
     rf"|{_REMOVED}|삭제된 메시지입니다\.|This message was deleted\."
-    r"|(?:파일|File): (?:[^\n]{1,255}\.[A-Za-z0-9]{1,8}|[A-Za-z0-9_-]{1,255})|[0-9A-Za-z]{64}\.[A-Za-z0-9]{2,5}"
+    r"|(?:파일|File): (?:[^\n]{1,255}\.[A-Za-z0-9]{1,8}|[A-Za-z0-9_-]{1,255})"
+    r"|[0-9A-Za-z]{64}\.[A-Za-z0-9]{2,5}"
     r"|(?:보이스톡|페이스톡|Voice Call|Video Call) [0-9]+(?::[0-9]{2}){1,2}"
     r"|샵검색: #[^\n]*|톡게시판 '[^'\n]{1,10}': (?s:.*)"
 )

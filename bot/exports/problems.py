@@ -53,7 +53,7 @@ _WORDING = {
         "{file}: {limit:,}줄을 넘어요. 기간을 줄여서 내보내 주세요.",
     ),
     "too_long": (
-        "{file} has a line or message of more than {limit:,} characters. Remove it, or export the chat again.",
+        "{file} has a line or message of more than {limit:,} characters. Remove it, or export again.",
         "{file}: {limit:,}자가 넘는 줄이나 메시지가 있어요. 그 부분을 지우거나 다시 내보내 주세요.",
     ),
     "too_deep": (
@@ -92,7 +92,7 @@ _WORDING = {
     ),
     "date": (
         "{file}, line {line}: '{value}' is not a date with a time. Write it like 2026-04-20 10:00.",
-        "{file} {line}번째 줄: '{value}'을(를) 날짜와 시각으로 읽을 수 없어요. 2026-04-20 10:00처럼 써 주세요.",
+        "{file} {line}번째 줄: '{value}'을(를) 시각으로 읽을 수 없어요. 2026-04-20 10:00처럼 써 주세요.",
     ),
     "ambiguous_date": (
         "{file}, line {line}: '{value}' could be day first or month first. Use the original export, "
@@ -120,6 +120,10 @@ _WORDING = {
         "'{value}' is not a time. Write a date (2026-11-03), a date and time (2026-11-03 14:00), "
         "a span back from now (3h, 2d, 1w), today or yesterday.",
         "'{value}'을(를) 시각으로 읽을 수 없어요. 2026-11-03, 2026-11-03 14:00, 3h, 2d처럼 써 주세요.",
+    ),
+    "zone": (
+        "'{value}' is not a time zone. Write one like Asia/Seoul or America/New_York.",
+        "'{value}'은(는) 모르는 시간대예요. Asia/Seoul처럼 써 주세요.",
     ),
     "undated": (
         "This chat holds no dates, so a period cannot be chosen. Take the last messages by number instead.",

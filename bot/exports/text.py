@@ -15,7 +15,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u
 
 
 def clean(text: str) -> str:
-    """Composed Hangul and LF line ends. JSON can spell half an emoji, which could not be written out again."""
+    """Composed Hangul and LF line ends. JSON can spell half an emoji, which cannot be written out."""
     return _SURROGATE.sub("\ufffd", _normalized(text))
 
 
