@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from bot.exports.limits import MAX_BYTES, MAX_FILES, MEGABYTE
+from bot.exports.limits import MAX_BYTES, MAX_FILES, MAX_UPLOAD_BYTES, MEGABYTE
 from bot.exports.problems import Problem
 from bot.exports.text import clean, printable
 from summarizer.decoding import decode
@@ -51,25 +51,25 @@ def files_at(path: Path, stack: ExitStack) -> list[File]:
         if path.is_dir():
             return _in_folder(path)
         if not path.is_file():  # A pipe can be read only once.
-            return files_in(str(path), _read(path))
+            return files_in(path.name, _read(path))
         stream = stack.enter_context(path.open("rb"))
         if stream.read(4) in _ZIP_START:
-            return _in_zip(_named(path.name), stream)
+            return _in_zip(_named(path.name), stream, MAX_BYTES)
     return [File(_named(path.as_posix()), partial(_read, path))]
 
 
 def files_in(name: str, data: bytes) -> list[File]:
     if data.startswith(_ZIP_START):
-        return _in_zip(_named(name), io.BytesIO(data))
-    return [File(_named(name), lambda: data)]
+        return _in_zip(_named(name), io.BytesIO(data), MAX_UPLOAD_BYTES)
+    return [File(_named(name), lambda: data, packed="/" in name)]
 
 
 def _named(name: str) -> PurePosixPath:
     return PurePosixPath(clean(name).replace("\\", "/"))
 
 
-def _too_large(label: str) -> Problem:
-    return Problem("too_large", file=label, limit=MAX_BYTES // MEGABYTE)
+def _too_large(label: str, limit: int = MAX_BYTES) -> Problem:
+    return Problem("too_large", file=label, limit=limit // MEGABYTE)
 
 
 @contextmanager
@@ -101,7 +101,7 @@ def _in_folder(folder: Path) -> list[File]:
     return _members(root, {name: partial(_read, path) for name, path in found.items()})
 
 
-def _in_zip(name: PurePosixPath, stream: BinaryIO) -> list[File]:
+def _in_zip(name: PurePosixPath, stream: BinaryIO, limit: int) -> list[File]:
     label = printable(name.name)
     try:
         archive = zipfile.ZipFile(stream)
@@ -112,8 +112,8 @@ def _in_zip(name: PurePosixPath, stream: BinaryIO) -> list[File]:
     if "[Content_Types].xml" in archive.namelist():
         raise Problem("workbook", file=label)
     entries = {name / _entry_name(entry): entry for entry in archive.infolist() if not entry.is_dir()}
-    if sum(entry.file_size for path, entry in entries.items() if _is_text(path)) > MAX_BYTES:
-        raise _too_large(label)
+    if sum(entry.file_size for path, entry in entries.items() if _is_text(path)) > limit:
+        raise _too_large(label, limit)
     return _members(name, {path: partial(_unpack, archive, entry, label) for path, entry in entries.items()})
 
 

@@ -4,6 +4,8 @@ MEGABYTE = 1024 * 1024
 
 MAX_BYTES = 512 * MEGABYTE
 """Of one text file, and of all the text files in a zip once unpacked. Media does not count."""
+MAX_UPLOAD_BYTES = 128 * MEGABYTE
+"""The same, for what arrives through the page or a bot, whose process has other work to do."""
 MAX_FILES = 500_000
 """In a zip or a folder. Slack writes one for each channel and day."""
 MAX_LINES = 20_000_000

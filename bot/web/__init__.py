@@ -1,0 +1,1 @@
+"""The page for exported chats, and its API. Nothing that it is sent outlives the request."""
