@@ -9,44 +9,18 @@ from summarizer.text.korean import morphemes
 Change = Callable[[str, Sequence[str], Random], Iterator[str]]
 """Takes a sentence and the chat's speakers, and gives its variants."""
 
-KOREAN_NAMES = [
-    "민수",
-    "지훈",
-    "서연",
-    "하은",
-    "도윤",
-    "수아",
-    "지우",
-    "예준",
-    "하늘",
-    "보람",
-    "지원",
-    "은비",
-    "태호",
-    "영희",
-    "슬기",
-    "다솜",
-    "현우",
-    "유진",
-    "가을",
-    "시우",
-    "한결",
-    "미경",
-    "정숙",
-    "우주",
-    "새봄",
-    "김민재",
-    "박서준",
-    "이수정",
-    "최윤아",
-    "제니",
-    "마이클",
-]
+KOREAN_NAMES = re.findall(
+    r"\w+",
+    """민수 지훈 서연 하은 도윤 수아 지우 예준 하늘 보람 지원 은비 태호 영희
+    슬기 다솜 현우 유진 가을 시우 한결 미경 정숙 우주 새봄 김민재 박서준 이수정 최윤아 제니 마이클""",
+)
 _ENGLISH_NAMES = ["Priya", "Oscar", "Wendell", "Ingrid", "Tariq", "Hope", "Mason", "Rosa", "Chen", "Grant"]
+_NOUNS = ["짬뽕", "텐트", "계약서", "수영장", "냉장고", "목도리", "화분", "족발"]
 _PARTICLES = [("은", "는"), ("이", "가"), ("을", "를"), ("과", "와")]
 _NATIVE = dict(
     enumerate(["한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉", "열", "열한", "열두"], 1)
 )
+_DOES = re.compile(r"(?<=[가-힣]{2})(?:한다|합니다|했다|했습니다|하였다|하였습니다)(?=\.$)")
 _WEEKDAYS = "월화수목금토일"
 _ENGLISH_WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
@@ -82,6 +56,14 @@ def other_speaker(sentence: str, speakers: Sequence[str], random: Random) -> Ite
         yield rename(sentence, {name: other, other: name})
 
 
+def noun(sentence: str, speakers: Sequence[str], random: Random) -> Iterator[str]:
+    """The first Korean object becomes an everyday thing that the chat does not speak of."""
+    for found in re.finditer(r"(?<!\w)([가-힣]{2,})[을를] ", sentence):
+        if [part.tag for part in morphemes(found[0])] == ["NNG", "JKO"] and found[1] not in speakers:
+            yield rename(sentence, {found[1]: random.choice(_NOUNS)})
+            return
+
+
 def number(sentence: str, speakers: Sequence[str], random: Random) -> Iterator[str]:
     """Each number becomes a near one, whether or not the chat holds that one too."""
     for found in re.finditer(r"(?<![A-Za-z\d,.:])\d+", sentence):
@@ -105,11 +87,8 @@ def negation_added(sentence: str, speakers: Sequence[str], random: Random) -> It
         yield _put(sentence, found, f"{found[0]} not")
     elif found := re.search(r"기로 (?=[하한했합결])", sentence):
         yield _put(sentence, found, "지 않기로 ")
-    elif found := re.search(
-        r"(?<=[가-힣]{2})(?:한다|합니다|했다|했습니다|하였다|하였습니다)(?=\.$)", sentence
-    ):
-        if morphemes(sentence[: found.start()])[-1].tag == "NNG":
-            yield _put(sentence, found, "하지 않았다" if re.match("했|하였", found[0]) else "하지 않는다")
+    elif (found := _DOES.search(sentence)) and morphemes(sentence[: found.start()])[-1].tag == "NNG":
+        yield _put(sentence, found, "하지 않았다" if re.match("했|하였", found[0]) else "하지 않는다")
 
 
 def negation_removed(sentence: str, speakers: Sequence[str], random: Random) -> Iterator[str]:
@@ -154,6 +133,7 @@ def _put(sentence: str, found: re.Match[str], text: str) -> str:
 CORRUPTIONS: dict[str, Change] = {
     "A name from outside the chat": stranger,
     "Another speaker's name": other_speaker,
+    "Another object": noun,
     "A near number": number,
     "Another weekday": weekday,
     "A negation added": negation_added,

@@ -2,7 +2,7 @@
 
 python benchmarks/grounding.py DATA [--part tuning|held-out|all] [--predictions FILE]
 
-DATA holds faceval/, samsum/, dialogsum_ko/ and group_chats/. Dialogues are split in two by a hash of their id.
+DATA holds faceval/, samsum/, dialogsum_ko/ and group_chats/. A hash of its id gives a dialogue its part.
 FILE is what `yoyak eval DATA/samsum/val.jsonl --predictions FILE` wrote.
 """
 
@@ -95,9 +95,9 @@ def audit(pairs: Sequence[Pair], predictions: Path) -> None:
     """Looks for capitalised words and digits in the chat's letters. It shares no code with grounding."""
     chats = {pair.id: " ".join(f"{m.speaker} {m.text}" for m in pair.messages).lower() for pair in pairs}
     lines = map(json.loads, predictions.read_text(encoding="utf-8").splitlines())
-    generated = [line for line in lines if line["generated"]]
+    summaries = list(lines)
     suspect = []
-    for line in generated:
+    for line in summaries:
         words = re.findall(r"(?<=[a-z,] )[A-Z][a-z]+|\d+", line["summary"])
         missing = [
             word

@@ -101,9 +101,8 @@ def _json_values(text: str) -> Iterator[tuple[int, Any]]:
         except json.JSONDecodeError as error:
             # A line that was cut short only fails at the start of the next one.
             indented = text[counted : error.pos].partition("\n")[0].strip() in ("{", "[")
-            raise YoyakError(
-                f"line {error.lineno if indented else line} is not valid JSON ({error.msg}); correct or remove it."
-            ) from None
+            wrong = error.lineno if indented else line
+            raise YoyakError(f"line {wrong} is not valid JSON ({error.msg}); correct or remove it.") from None
         except (RecursionError, ValueError):
             raise YoyakError(
                 f"line {line} is nested too deeply or has an endless number; remove it."
@@ -168,13 +167,13 @@ def _read_csv(text: str) -> Iterator[tuple[str, Pair]]:
 
 
 def _find_header(text: str) -> tuple[int, str]:
-    """The number of lines above the header, and the delimiter: spreadsheets add titles and use `;` or tabs."""
+    """How many lines are above it, and its delimiter: spreadsheets add titles, and use `;` or tabs."""
     for number, line in enumerate(re.split(r"\r\n?|\n", text, maxsplit=_HEADER_LINES)[:_HEADER_LINES]):
         for delimiter in ",;\t|":
             if "dialogue" in (name.strip().strip('"').strip().lower() for name in line.split(delimiter)):
                 return number, delimiter
     raise YoyakError(
-        "it is neither pair lines, AI Hub's JSON nor CSV with `dialogue` and `summary` columns; convert it to one."
+        "it is neither pair lines, AI Hub's JSON nor CSV with a `dialogue` column; convert it to one."
     )
 
 

@@ -1,36 +1,19 @@
 """The people who speak, and the forms of their names."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-# A known name is replaced by one private-use character, so that no later step can take it for a word or a number.
+from summarizer.grounding.lexicon import word_set
+
+# A speaker's name becomes one private-use character, which no later step takes for a word or a number.
 _FIRST_MARK = 0xF0000
 MARK = "[\U000f0000-\U000ffffd]"
 
 _AFTER_KOREAN_NAME = r"(?=$|[^가-힣]|[이가은는을를의도만과와랑한에께님씨아야네쌤형언누오])"
-_EVERYDAY_WORDS = frozenset(
-    [
-        "a",
-        "i",
-        "me",
-        "my",
-        "you",
-        "the",
-        "and",
-        "will",
-        "may",
-        "can",
-        "hope",
-        "mark",
-        "bill",
-        "grace",
-        "pat",
-        "sue",
-        "rob",
-        "chase",
-    ]
-)
+_EVERYDAY_WORDS = word_set("""
+    a i me my you the and will may can hope mark bill grace pat sue rob chase""")
 
 
 class Cast:
@@ -38,17 +21,21 @@ class Cast:
         self.marks = {speaker: chr(_FIRST_MARK + n) for n, speaker in enumerate(dict.fromkeys(speakers))}
         bearers = defaultdict(set)
         for speaker, mark in self.marks.items():
-            for form in _short_forms(speaker):
+            for form in _short_forms(_composed(speaker)):
                 bearers[form.lower()].add(mark)
         # A surname that two people share names neither.
         self._forms = {form: min(marks) for form, marks in bearers.items() if len(marks) == 1}
-        self._forms |= {speaker.lower(): mark for speaker, mark in self.marks.items() if speaker}
+        self._forms |= {
+            _composed(speaker).lower(): mark
+            for speaker, mark in self.marks.items()
+            if any(map(str.isalpha, speaker))
+        }
         forms = "|".join(map(_pattern, sorted(self._forms, key=len, reverse=True)))
         self._names = re.compile(f"{MARK}|{forms}" if forms else MARK, re.IGNORECASE)
         self._halves = [speaker.split() for speaker in self.marks if speaker.count(" ") == 1]
 
     def marked(self, text: str) -> str:
-        return self._names.sub(self._mark, text)
+        return self._names.sub(self._mark, _composed(text))
 
     def mixes_names(self, text: str) -> bool:
         """One person's first name before another's surname."""
@@ -60,6 +47,10 @@ class Cast:
         if name[0] in _EVERYDAY_WORDS and name[0] not in self.marks:
             return name[0]
         return self._forms.get(name[0].lower(), " ")
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def _short_forms(speaker: str) -> list[str]:

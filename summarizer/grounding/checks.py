@@ -5,21 +5,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from summarizer.grounding import english, korean
 from summarizer.grounding.cast import MARK
 from summarizer.grounding.clause import About, Clause
-from summarizer.grounding.evidence import Evidence, Said
+from summarizer.grounding.evidence import Evidence, Said, Turn
+from summarizer.grounding.names import possible_names
 from summarizer.grounding.revisions import CHANGE, is_superseded
 from summarizer.grounding.values import Value, stated
-from summarizer.text.normalize import HANGUL, URL
 
 # The weights are those of `_matches`: 1.5 is the verb alone, and 2 is any two other words.
 _TELLS_WHO = 1.5
 _CLOSE_MATCH = 2
-_LEAST_SUPPORT = 0.2
 _ASSENT_TURNS = 6
 _REFUSAL = re.compile(
-    r"\W*(?:no\b(?! (?:problem|worries))|not (?:yet|really)|sorry|i (?:can|will) not(?! wait)|아니|아뇨|안 ?[돼됨된됩]|못 )",
+    r"\W*(?:no\b(?! (?:problem|worries))|not (?:yet|really)|sorry|i (?:can|will) not(?! wait)"
+    r"|아니|아뇨|안 ?[돼됨된됩]|못 )",
     re.IGNORECASE,
 )
 
@@ -44,8 +43,7 @@ class Claim:
 
 
 def unknown_name(claim: Claim, chat: Evidence) -> bool:
-    words = URL.sub(" ", claim.prepared)
-    names = korean.names(words) if HANGUL.search(words) else english.capitalised(words)
+    names = possible_names(claim.prepared)
     # Weekdays and months are capitalised too, and have a check that knows their short forms.
     return chat.cast.mixes_names(claim.text) or any(
         not chat.has_word(name) and not stated(name) for name in names
@@ -53,8 +51,9 @@ def unknown_name(claim: Claim, chat: Evidence) -> bool:
 
 
 def unknown_value(claim: Claim, chat: Evidence) -> bool:
-    head_count = Value(str(len(chat.everyone)), "people")
-    return any(value != head_count and not chat.turns_with(value) for value in claim.values)
+    """두 사람 needs no source when two people speak."""
+    speakers = Value(str(len(chat.everyone)), "people") if re.search(r"[두세네] ?사람", claim.text) else None
+    return any(value != speakers and not chat.turns_with(value) for value in claim.values)
 
 
 def superseded(claim: Claim, chat: Evidence) -> bool:
@@ -66,11 +65,29 @@ def superseded(claim: Claim, chat: Evidence) -> bool:
     )
 
 
+def misplaced(claim: Claim, chat: Evidence) -> bool:
+    """The chat holds the value, but a message that is clearly closer to the sentence gives another."""
+
+    def closeness(turn: Turn, value: Value) -> int:
+        return len(claim.terms & turn.terms) + sum(map(turn.allows, claim.values - {value}))
+
+    for value in (value for value in claim.values if value.kind):
+        own = max((closeness(turn, value) for turn in chat.turns if turn.allows(value)), default=0)
+        for turn in (turn for turn in chat.turns if closeness(turn, value) >= own + _CLOSE_MATCH):
+            rivals = [rival for rival in stated(turn.text) if rival.kind == value.kind]
+            if any(not any(map(rival.fits, claim.values)) for rival in rivals):
+                return True
+    return False
+
+
 def unsupported(claim: Claim, chat: Evidence) -> bool:
-    known = sum(term in chat.said for term in claim.terms) + sum(
-        bool(chat.turns_with(value)) for value in claim.values
+    """Most of it is not in the chat, nothing can be cited, or the chat's verb has got a new object."""
+    if not (claim.values or claim.terms & chat.said.keys()):
+        return True
+    new = {term for term in claim.terms if term not in chat.said and not (term[1:] and chat.has_word(term))}
+    return 2 * len(new) > len(claim.terms) + len(claim.values) or any(
+        noun in new and verb not in new for clause in claim.clauses for noun, verb in clause.targets
     )
-    return not known or known < _LEAST_SUPPORT * len(claim.terms)
 
 
 def wrong_polarity(claim: Claim, chat: Evidence) -> bool:
@@ -94,6 +111,7 @@ CHECKS: dict[str, Callable[[Claim, Evidence], bool]] = {
     "unknown name": unknown_name,
     "unknown number, date or link": unknown_value,
     "superseded": superseded,
+    "misplaced": misplaced,
     "unsupported": unsupported,
     "negation": wrong_polarity,
     "wrong person": wrong_person,

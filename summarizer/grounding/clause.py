@@ -27,6 +27,8 @@ class Clause:
     """The term that says what happens: the first in English, the last in Korean."""
     terms: list[str] = field(default_factory=list)
     """The stems of its content words."""
+    targets: list[tuple[str, str]] = field(default_factory=list)
+    """Each object or place with its verb, where a particle marks it: 국밥을 먹다, 역에서 만나다."""
     denied: set[str] = field(default_factory=set)
     """The terms that a negation governs."""
     negated: bool = False

@@ -5,92 +5,36 @@ from collections.abc import Iterator
 
 from summarizer.grounding.cast import MARK
 from summarizer.grounding.clause import About, Clause
+from summarizer.grounding.lexicon import spellings, word_set
 from summarizer.text.words import words
-
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
 
 LATIN_WORD = re.compile(r"[^\W\d_가-힣]+")
 
-_AUXILIARIES = _set(
+AUXILIARIES = word_set(
     "am is are was were be been do does did have has had will would can could shall should may might must"
 )
-_JOINERS = _set(
-    "but because so if when while although though unless until since whether that which who where what how why"
-)
-_NEGATIONS = _set("not no never nobody nothing none neither nor without unable")
-_OPENERS = (
-    _AUXILIARIES
-    | _JOINERS
-    | _NEGATIONS
-    | _set("""
-    a an the this these those there it its he his she her they their and or to of in on at for with from by about as
-    after before during then also now some all both each every other others another most many one something
-    everything someone somebody everyone everybody people according however therefore meanwhile later finally
-    instead currently apparently recently due despite unfortunately eventually otherwise next last ok""")
-)
-_PAST = dict(
-    pair.split("=")
-    for pair in [
-        "bought=buy",
-        "brought=bring",
-        "sent=send",
-        "took=take",
-        "taken=take",
-        "made=make",
-        "found=find",
-        "left=leave",
-        "lost=lose",
-        "met=meet",
-        "paid=pay",
-        "gave=give",
-        "given=give",
-        "wrote=write",
-        "written=write",
-        "broke=break",
-        "broken=break",
-        "ate=eat",
-        "forgot=forget",
-        "forgotten=forget",
-        "heard=hear",
-        "won=win",
-        "sold=sell",
-        "lent=lend",
-        "spent=spend",
-        "felt=feel",
-        "slept=sleep",
-        "drove=drive",
-        "chose=choose",
-        "chosen=choose",
-        "fell=fall",
-        "caught=catch",
-        "kept=keep",
-        "ran=run",
-        "tried=try",
-        "tries=try",
-    ]
-)
+JOINERS = word_set("""
+    but because so if when while although though unless until since whether that which who where what how
+    why""")
+NEGATIONS = word_set("not no never nobody nothing none neither nor without unable")
+_IRREGULAR = spellings("""
+    buy=bought, bring=brought, send=sent, take=took taken, make=made, find=found, leave=left, lose=lost,
+    meet=met, pay=paid, give=gave given, write=wrote written, break=broke broken, eat=ate, hear=heard,
+    forget=forgot forgotten, win=won, sell=sold, lend=lent, spend=spent, feel=felt, sleep=slept, drive=drove,
+    choose=chose chosen, fall=fell, catch=caught, keep=kept, run=ran, try=tried tries""")
 # They name no topic, but whether somebody comes is often the whole news.
-_LIGHT_VERBS = {
-    form: forms.split()[0]
-    for forms in (
-        "come comes coming came",
-        "go goes going went gone",
-        "see sees seeing saw seen",
-        "like likes liked",
-        "know knows knew",
-    )
-    for form in forms.split()
-}
+_LIGHT_VERBS = spellings("""
+    come=come comes coming came, go=go goes going went gone, see=see sees seeing saw seen,
+    like=like likes liked, know=know knows knew""")
 _RELUCTANT = re.compile(
-    r"(?:sorry|unfortunate|afraid|busy|hat(?:e|ing)|dislik|forg[eo]t|lost|miss|wish|instead|rather|refus|reject|declin|cancel"
-    r"|fail|doubt|hardly|barely|stop|quit$|broke|impossible|disagree|unsure|unavail|unhappy|bad$|sick|off$|out$|less$)"
+    r"(?:sorry|unfortunate|afraid|busy|hat(?:e|ing)|dislik|forg[eo]t|lost|miss|wish|instead|rather|refus"
+    r"|reject|declin|cancel|fail|doubt|hardly|barely|stop|quit$|broke|impossible"
+    r"|disagree|unsure|unavail|unhappy|bad$|sick|off$|out$|less$)"
 )
 _SAYING = re.compile(
-    r"(?:ask|say|said|tell|told|suggest|recommend|advi[sc]|propos|inform|remind|invit|offer|think|thought|believ"
-    r"|explain|complain|wonder|warn|claim|reckon|mention|request|report|congratulat|apologi[sz]|thank)(?:e|s|es|ed|ing)?"
+    r"(?:ask|say|said|tell|told|suggest|recommend|advi[sc]|propos|inform|remind|invit|offer|think"
+    r"|thought|believ|explain|complain|wonder|warn|claim|reckon|mention|request"
+    r"|report|congratulat|apologi[sz]|thank)(?:e|s|es|ed|ing)?"
 )
 _SUBJECTS = {
     **dict.fromkeys(("i", "my"), About.SPEAKER),
@@ -99,22 +43,27 @@ _SUBJECTS = {
     **dict.fromkeys(("he", "she", "his", "her"), About.SOMEBODY),
     **dict.fromkeys(("it", "the", "this", "there", "these", "they", "their"), About.THING),
 }
-_ONLY_SUBJECTS = _set("i we he she they")
+_ONLY_SUBJECTS = word_set("i we he she they")
 # Chat leaves out the "I" of "will call them", "just booked it" and "can't come".
 _DROPS_I = re.compile(
-    r"(?:will|am) (?!you|we|i\b|it|they|s?he|th[aei]|\W)|(?:can|did|have) not|just \w+ed$|\w{3,}ed (?:it|the|them|a|my)$"
+    r"(?:will|am) (?!you|we|i\b|it|they|s?he|th[aei]|\W)|(?:can|did|have) not"
+    r"|just \w+ed$|\w{3,}ed (?:it|the|them|a|my)$"
 )
+_NAME = re.compile(MARK)
 _SENTENCE = re.compile(r"[^.!?;]+[.!?;]*")
 _TOKEN = re.compile(rf"{MARK}|'s\b|{LATIN_WORD.pattern}|,")
 _ECHO = re.compile(
-    r"\b(?:me too|too\W*$|i (?:\w+ )?also|same|as well|either|neither|so (?:do|am|will|did|have) i|i am in\W*$|count me|and me)"
+    r"\b(?:me too|too\W*$|i (?:\w+ )?also|same|as well|either|neither"
+    r"|so (?:do|am|will|did|have) i|i am in\W*$|count me|and me)"
 )
 _ASSENT = re.compile(
-    r"\b(?:yes|ok|sure|great|fine|perfect|cool|deal|good|agreed?|join|course|love|see you|exactly|right|true)\b"
+    r"\b(?:yes|ok|sure|great|fine|perfect|cool|deal|good|agreed?|join|course|love"
+    r"|see you|exactly|right|true)\b"
 )
 # These say no without denying what follows them.
 _EMPHATIC = re.compile(
-    r"\b(?:not (?:wait|believe|only|sure|know|worry|forget|mind)|why not|no (?:problem|worries|way|idea)|or not)\b"
+    r"\b(?:not (?:wait|believe|only|sure|know|worry|forget|mind)|why not"
+    r"|no (?:problem|worries|way|idea)|or not)\b"
 )
 
 
@@ -131,15 +80,6 @@ def clauses(text: str) -> Iterator[Clause]:
         yield from found
 
 
-def capitalised(text: str) -> Iterator[str]:
-    """The words that may be names. A sentence's first word counts, unless it is one of grammar's."""
-    return (
-        word.lower()
-        for word in LATIN_WORD.findall(text)
-        if not word.islower() and word.lower() not in _OPENERS
-    )
-
-
 def _split(tokens: list[str]) -> Iterator[Clause]:
     clause, denying = Clause(), False
     if _DROPS_I.match(" ".join(tokens[:2])):
@@ -151,7 +91,7 @@ def _split(tokens: list[str]) -> Iterator[Clause]:
             carried = token in ("and", "but", "so")
             clause, denying = Clause(clause.about, list(clause.names)) if carried else Clause(), False
         clause.reluctant |= bool(_RELUCTANT.match(token))
-        if token in _NEGATIONS:
+        if token in NEGATIONS:
             # The "no" that opens an answer denies the question, not the next word.
             clause.negated, denying = True, token in ("not", "never", "unable") or (token == "no" and at > 0)
         elif _is_subject(tokens, at, clause):
@@ -173,11 +113,11 @@ def _split(tokens: list[str]) -> Iterator[Clause]:
 def _terms(token: str, following: list[str]) -> list[str]:
     if token in _LIGHT_VERBS:
         return [] if [token, *following] == ["going", "to"] else [_LIGHT_VERBS[token]]
-    return [word.stem for word in words(_PAST.get(token, token))]
+    return [word.stem for word in words(_IRREGULAR.get(token, token))]
 
 
 def _is_name(token: str) -> bool:
-    return bool(re.fullmatch(MARK, token))
+    return bool(_NAME.fullmatch(token))
 
 
 def _opens_clause(tokens: list[str], at: int, clause: Clause) -> bool:
@@ -186,13 +126,13 @@ def _opens_clause(tokens: list[str], at: int, clause: Clause) -> bool:
         return True
     if not (clause.terms or clause.negated or clause.reports):
         return False
-    if token in _JOINERS or token in _ONLY_SUBJECTS:
-        return before not in _AUXILIARIES or bool(clause.terms)
+    if token in JOINERS or token in _ONLY_SUBJECTS:
+        return before not in AUXILIARIES or bool(clause.terms)
     if token in ("and", ","):
         if _is_name(after):
-            return not _is_name(before) or "".join(tokens[at + 2 : at + 3]) in _AUXILIARIES
-        return token == "," or after in _AUXILIARIES or after in _SUBJECTS
-    return (token == "you" or _is_name(token)) and after in _AUXILIARIES and before != "and"
+            return not _is_name(before) or "".join(tokens[at + 2 : at + 3]) in AUXILIARIES
+        return token == "," or after in AUXILIARIES or after in _SUBJECTS
+    return (token == "you" or _is_name(token)) and after in AUXILIARIES and before != "and"
 
 
 def _is_subject(tokens: list[str], at: int, clause: Clause) -> bool:

@@ -37,6 +37,9 @@ class Turn:
     terms: frozenset[str]
     values: frozenset[Value]
 
+    def allows(self, value: Value) -> bool:
+        return any(map(value.fits, self.values))
+
 
 class Evidence:
     """Speakers go by their marks here."""
@@ -77,7 +80,7 @@ class Evidence:
         return word.removesuffix("s") in self._words
 
     def turns_with(self, value: Value) -> list[int]:
-        return [at for at, turn in enumerate(self.turns) if any(map(value.fits, turn.values))]
+        return [at for at, turn in enumerate(self.turns) if turn.allows(value)]
 
     def replies(self, at: int) -> list[Turn]:
         """What the next other speaker says, without a break."""

@@ -8,24 +8,27 @@ from summarizer.grounding.cast import MARK
 from summarizer.text.normalize import URL
 
 _BREAK = re.compile(
-    r"(?:(?<=[.!?])|(?<=[.!?][\"”)]))(?<!\b[MD]r\.)(?<!\bMrs\.)(?<!\b(?:Ms|St|vs|No)\.)(?<!\bProf\.)(?<!^[A-Z]\.)(?<!\b[ei]\.[ge]\.)(?<!\.\.) "
+    r"(?:(?<=[.!?])|(?<=[.!?][\"”)]))(?<!\b[MD]r\.)(?<!\bMrs\.)(?<!\b(?:Ms|St|vs|No)\.)"
+    r"(?<!\bProf\.)(?<!^[A-Z]\.)(?<!\b[ei]\.[ge]\.)(?<!\.\.) "
     r"|(?<=[가-힣]다\.)(?=[가-힣])"
 )
 _CONTINUES = re.compile(r"(?:\b[ap]\.m|\betc|\b[A-Z]\.[A-Z]|\d)\.$")
 _MASK = re.compile(
-    r"#@|@[가-힣]{1,8}#|#[가-힣]{1,8}#|</?[\w |-]{1,30}>|\[(?:sep|bos|eos|pad|unk|cls|mask)\]|\b(?:file|photo)_[a-z]{3,8}\b|[\ufffd⁇▁]",
+    r"#@|@[가-힣]{1,8}#|#[가-힣]{1,8}#|</?[\w |-]{1,30}>"
+    r"|\[(?:sep|bos|eos|pad|unk|cls|mask)\]|\b(?:file|photo)_[a-z]{3,8}\b|[\ufffd⁇▁]",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?![a-z])")
 _TRANSCRIPT = re.compile(rf"{MARK}\|? ?:|^[^\s:]+: ")
 # Questions, bot commands, and a name that only said whom a message was for.
 _ADDRESS = re.compile(
-    rf"\?|(?<!\S)![a-z]| \| |^{MARK}(?: {MARK} |, (?!who|and|his|her|an? |the )[a-z])|\b(?:uses|using|installs) {MARK}(?!')"
-    rf"|\brecommends {MARK}(?:[.,]| if)"
+    rf"\?|(?<!\S)![a-z]| \| |^{MARK}(?: {MARK} |, (?!who|and|his|her|an? |the )[a-z])"
+    rf"|\b(?:uses|using|installs) {MARK}(?!')|\brecommends {MARK}(?:[.,]| if)"
 )
 # Generated text has no speaker, so its "I" and "you" are nobody.
 _PERSONAL = re.compile(
-    r"(?:\b(?:I|i|my|me|we|our|your?)|^(?:My|We|Our|Your?))\b(?![.-]\w)|(?<![가-힣])(?:내가|제가|나는|저는|니가|너는)(?![가-힣])"
+    r"(?:\b(?:I|i|my|me|we|our|your?)|^(?:My|We|Our|Your?))\b(?![.-]\w)"
+    r"|(?<![가-힣])(?:내가|제가|나는|저는|니가|너는)(?![가-힣])"
 )
 _STUTTER = re.compile(
     r"(?<!\S)(\S{1,40}(?: \S{1,40}){0,5}?),? (?:and |or )?\1(?![\w'-])|([^\W\d]{1,8}?)\2{3}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from summarizer.grounding.lexicon import any_of, spellings
 from summarizer.grounding.numerals import NUMBER, in_digits, plain
 from summarizer.text.normalize import URL
 
@@ -24,48 +25,29 @@ class Value(NamedTuple):
         return self.unit.partition(" ")[0]
 
 
-def _spellings(table: str) -> dict[str, str]:
-    entries = (entry.partition("=") for entry in table.split(","))
-    return {word: name.strip() for name, _, words in entries for word in words.split()}
-
-
-_UNITS = _spellings("""
+_UNITS = spellings("""
     money won=원 ₩ won krw, money dollar=$ dollar dollars usd bucks 달러 불, money euro=€ euro euros eur 유로,
     money pound=£ gbp quid, money yen=¥ yen 엔, money yuan=yuan 위안, percent=% percent 퍼센트 프로 퍼,
-    minutes=min mins minute minutes 분, hours=hr hrs hour hours 시간, day=day days 일, nights=night nights 박,
-    weeks=week weeks 주 주일, months=month months 개월 달, year=year years yr yrs 년 살 세, month=월,
-    people=people persons 명 사람 인 인분, floor=floor 층, things=개 장 권 병 잔 마리 대 벌, number=번 호 회 동""")
-_WEEKDAYS = dict(
-    zip(
-        "월화수목금토일",
-        ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
-        strict=True,
-    )
-)
-_MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
-_DAYS = _spellings("""
-    today=today today's tonight 오늘 금일, tomorrow=tomorrow 내일 명일, yesterday=yesterday 어제 어젯,
+    minutes=min mins minute minutes 분, hours=hr hrs hour hours 시간, day=day days 일,
+    nights=night nights 박, weeks=week weeks 주 주일, months=month months 개월 달, year=year years yr yrs 년 살 세,
+    month=월, people=people persons 명 사람 인 인분, floor=floor 층,
+    things=개 장 권 병 잔 마리 대 벌, number=번 호 회 동""")
+_WEEKDAYS = spellings("""
+    monday=월 mon, tuesday=화 tue, wednesday=수 wed, thursday=목, friday=금, saturday=토 sat, sunday=일 sun""")
+_MONTHS = spellings("""
+    1=january jan, 2=february feb, 3=march mar, 4=april apr, 5=may, 6=june jun, 7=july jul, 8=august aug,
+    9=september sep sept, 10=october oct, 11=november nov, 12=december dec""")
+_DAYS = spellings("""
+    today=today tonight 오늘 금일, tomorrow=tomorrow 내일 명일, yesterday=yesterday 어제 어젯,
     overmorrow=모레, ereyesterday=그저께 그제""")
-_SHIFTS = _spellings("next=next 다음 내 차, last=last 지난 저번 작, second=다다음")
-_PERIODS = _spellings("week=week weekend 주, month=month 달, year=year 년 해")
-_HALVES = _spellings("am=am a.m 오전 아침 새벽, pm=pm p.m 오후 저녁")
+_SHIFTS = spellings("next=next 다음 내, last=last 지난 저번 작, second=다다음")
+_PERIODS = spellings("week=week 주, month=month 달, year=year 년 해")
+_HALVES = spellings("am=am a.m 오전 아침 새벽, pm=pm p.m 오후 저녁")
 
-_UNIT = "|".join(re.escape(unit) for unit in sorted(_UNITS, key=len, reverse=True))
+# Addresses, file names, model numbers and versions.
 _CODE = re.compile(
-    r"(?<![a-z0-9])(?:[a-z][a-z0-9_+-]{0,60}(?:[.@/][a-z0-9_-]{2,60}){1,9}|[a-z]{1,30}\d[a-z0-9]{0,60}|\d{1,9}(?:\.\d{1,9}){2,9})"
+    r"(?<![a-z0-9])(?:[a-z][a-z0-9_+-]{0,60}(?:[.@][a-z0-9_-]{2,60}){1,9}|[a-z]{1,30}\d[a-z0-9]{0,60}"
+    r"|\d{1,9}(?:\.\d{1,9}){2,9})"
 )
 _CLOCK = re.compile(
     r"(?:(?P<before>오전|오후|아침|저녁|새벽) ?)?(?<![\d.,:])(?P<hour>[01]?\d|2[0-4])"
@@ -74,23 +56,32 @@ _CLOCK = re.compile(
     r"(?: ?(?P<after>[ap]\.?m)(?![a-z]))?"
 )
 _DOTTED_CLOCK = re.compile(r"(\b(?:at|until|till|around) [12]?\d)\.(?=[0-5][05](?![\d%]|\.\d))")
-_QUANTITY = re.compile(rf"(?P<sign>[$€£₩¥])? ?(?P<number>{NUMBER})(?:[ -]?(?P<unit>{_UNIT})(?![a-z]))?")
-_WEEKDAY = re.compile(rf"([월화수목금토일])요일|\b({'|'.join(_WEEKDAYS.values())})")
-_DAY = re.compile(rf"(?<![a-z가-힣])(?:{'|'.join(_DAYS)})")
+_QUANTITY = re.compile(
+    rf"(?P<sign>[$€£₩¥])? ?(?P<number>{NUMBER})(?:[ -]?(?P<unit>{any_of(_UNITS)})(?![a-z]))?"
+)
+_WEEKDAY = re.compile(rf"([월화수목금토일])요일|\b({any_of(set(_WEEKDAYS.values()))})")
+_DAY = re.compile(rf"(?<![a-z가-힣]){any_of(_DAYS)}")
 _PERIOD = re.compile(
-    r"(?<![a-z가-힣])(?:(next|last) (week|month|year)|(다다음|다음|지난|저번) ?(주|달|해)(?![문소제차인장라결])|(내|작)(년))"
+    r"(?<![a-z가-힣])(?:(next|last) (week|month|year)"
+    r"|(다다음|다음|지난|저번) ?(주|달|해)(?![문소제차인장라결])|(내|작)(년))"
 )
-_MONTH = re.compile(rf"\b(?:{'|'.join(_MONTHS)})\b".replace("|may|", r"|(?<=in |of |on |th )may|may(?= \d)|"))
+_MONTH = re.compile(
+    rf"\b(?:{any_of(month for month in _MONTHS if len(month) > 3)}|(?<=in |of |on |th )may|may(?= \d))\b"
+)
 # Alone, 수 and 일 are far more often "can" and "work".
+_INITIAL = "[월화수목금토일]"
 _SHORT_WEEKDAY = re.compile(
-    r"(?<![가-힣\d])(?:(?<=[(/~,·])[월화수목금토일](?![가-힣])|[월화수목금토일](?=[/~,·]| ?(?:\d|오[전후]|아침|점심|저녁|밤))"
-    r"|(?<=주 )[월화수목금토일](?=$|[^가-힣]|[에은는엔까부])|(?!금일)(?=[월화수목금토]{2}|토일)월?화?수?목?금?토?일?(?=$|[^가-힣]|[에은는엔로이중]))"
-    r"|\b(?:mon|tue|wed|sat|sun)\b"
+    rf"(?<![가-힣\d])(?:(?<=[(/~,·]){_INITIAL}(?![가-힣])"
+    rf"|{_INITIAL}(?=[/~,·]| ?(?:\d|오[전후]|아침|점심|저녁|밤))"
+    rf"|(?<=주 ){_INITIAL}(?=$|[^가-힣]|[에은는엔까부])"
+    rf"|(?!금일|일)(?={_INITIAL}{{2}})월?화?수?목?금?토?일?(?=$|[^가-힣]|[에은는엔로이중]))"
 )
-_SHORT_MONTH = re.compile(rf"\b(?:{'|'.join(month[:3] for month in _MONTHS)})(?=t?\b)")
 _IDIOM = re.compile(
-    r"\b(?:one|first|a second)\b(?! (?:hundred|thousand|million|hour|week|month|year|[ap]m)\b)(?<!ty[ -]one)(?<!ty[ -]first)|(?<![가-힣])한 ?(?:번|잔|사람|곳|분)"
+    r"(?<!ty[ -])(?<!\bat )(?<!\band )\b(?:one|first|a second)\b"
+    r"(?! (?:hundred|thousand|million|hour|day|week|month|year|floor|o'clock|[ap]m)\b)"
+    r"|(?<![가-힣])한 ?(?:번|잔|사람|곳|분)"
 )
+_LINK_END = re.compile(r"(?:(?<=[a-zA-Z0-9])[가-힣]{1,6})?[.,;:!?)\]']{0,6}$")
 _IMPLIED = {
     re.compile(pattern): Value(*value)
     for pattern, value in {
@@ -102,9 +93,9 @@ _IMPLIED = {
         r"\ba month\b": ("1", "months"),
         r"\ba year\b": ("1", "year"),
         r"하루": ("1", "day"),
-        r"\b(?:both|couple|twice)\b|둘": ("2", ""),
-        r"셋": ("3", ""),
-        r"넷": ("4", ""),
+        r"\b(?:both|couple|twice)\b|둘": ("2", "people"),
+        r"셋": ("3", "people"),
+        r"넷": ("4", "people"),
         r"\bthis (?:morning|afternoon|evening)": ("today", "date"),
         r"\blast night": ("yesterday", "date"),
     }.items()
@@ -120,17 +111,17 @@ def allowed(text: str) -> set[Value]:
     """Everything that a normalised message can be read to say, however tersely it was typed."""
     found = set(_links(text))
     text = URL.sub(" ", text).lower()
-    digits = in_digits(text)
+    if _IDIOM.search(text):
+        found.update(Value("1", unit) for unit in ("things", "number", "people"))
+    digits = in_digits(_IDIOM.sub(" ", text))
     found.update(_read(digits), (value for pattern, value in _IMPLIED.items() if pattern.search(text)))
-    for short in filter(None, _SHORT_WEEKDAY.findall(text)):
-        days = [day for day in _WEEKDAYS.values() if day.startswith(short)] or map(
-            _WEEKDAYS.__getitem__, short
-        )
-        found.update(Value(day, "weekday") for day in days)
-    months = [month[:3] for month in _MONTHS]
-    found.update(Value(f"month {months.index(short) + 1}", "month") for short in _SHORT_MONTH.findall(text))
+    for word in (*"".join(_SHORT_WEEKDAY.findall(text)), *re.findall(r"[a-z]+", text)):
+        if word in _WEEKDAYS:
+            found.add(Value(_WEEKDAYS[word], "weekday"))
+        elif word in _MONTHS:
+            found.add(_month(_MONTHS[word]))
     for first, second in re.findall(r"(?<!\d)(?=(\d\d?)[./-](\d\d?)(?!\d))", digits):
-        found.update(Value(f"month {int(part)}", "month") for part in (first, second))
+        found.update(_month(part) for part in (first, second))
         found.update(Value(plain(part), "day") for part in (first, second))
         found.add(Value(f"{int(first) % 12 or 12}:{second}", "clock"))
     found.update(Value(plain(number), "") for number in re.findall(r"(?<![\d.])\d\d?\.\d\d(?!\d)", digits))
@@ -140,18 +131,18 @@ def allowed(text: str) -> set[Value]:
         if value.amount.isdigit() and 12 < int(value.amount) <= 24:
             found.add(Value(str(int(value.amount) - 12), "clock pm"))
     # In 11-12월, the unit is written once.
-    found.update(
-        Value(f"month {int(n)}", "month") for n in re.findall(r"(?<!\d)(\d\d?) ?[~,-] ?\d\d?월", digits)
-    )
+    found.update(_month(n) for n in re.findall(r"(?<!\d)(\d\d?) ?[~,-] ?\d\d?월", digits))
     return found
 
 
 def _links(text: str) -> Iterator[Value]:
     # A Korean particle sticks to a link as it does to any word.
-    return (
-        Value(re.sub(r"(?<![.,;:!?)\]'가-힣])[.,;:!?)\]'가-힣]+$", "", link), "link")
-        for link in URL.findall(text)
-    )
+    return (Value(_LINK_END.sub("", link), "link") for link in URL.findall(text))
+
+
+def _month(number: str) -> Value:
+    """Its amount is no number, since a bare 5 is never May."""
+    return Value(f"month {plain(number)}", "month")
 
 
 def _read(text: str) -> Iterator[Value]:
@@ -161,11 +152,11 @@ def _read(text: str) -> Iterator[Value]:
     yield from map(_clock, _CLOCK.finditer(text))
     for match in _QUANTITY.finditer(_CLOCK.sub(" ", text)):
         amount, unit = plain(match["number"]), _UNITS.get(match["sign"] or match["unit"], "")
-        yield Value(f"month {amount}" if unit == "month" else amount, unit)
+        yield _month(amount) if unit == "month" else Value(amount, unit)
     yield from (
         Value(_WEEKDAYS.get(korean, english), "weekday") for korean, english in _WEEKDAY.findall(text)
     )
-    yield from (Value(f"month {_MONTHS.index(month) + 1}", "month") for month in _MONTH.findall(text))
+    yield from (_month(_MONTHS[month]) for month in _MONTH.findall(text))
     yield from (Value(_DAYS[day], "date") for day in _DAY.findall(text))
     for match in _PERIOD.findall(text):
         shift, period = filter(None, match)
