@@ -33,6 +33,8 @@ class Act(StrEnum):
     """Introduces bad news."""
     REVISE = auto()
     """Cancels, moves or replaces something."""
+    FALL_BACK = auto()
+    """Turns to the next best thing: "그럼 그냥", "X then"."""
     POINT_BACK = auto()
     """Says "that one" or "there" in place of its subject."""
     RESOLVE = auto()

@@ -15,7 +15,8 @@ _BURST_MINUTES = 3
 _BURST_MESSAGES = 4
 _EXCHANGE_MINUTES = 30
 _EXCHANGE_MESSAGES = 6
-_COMPLETE = (Act.ASK, Act.MUSE, Act.COMMIT, Act.JEST, Act.THANK)
+_PARTICLES = 5
+_COMPLETE = (Act.ASK, Act.MUSE, Act.COMMIT, Act.JEST, Act.THANK, Act.OBJECT)
 _UNFINISHED = re.compile(r"(?:[고서면데은는,:]|니까|\b(?:and|so|but))$")
 
 
@@ -98,7 +99,7 @@ class Conversation:
         before, after = next(self._fragments(line, -1), None), next(self._fragments(line, 1), None)
         if before and before.words and (_UNFINISHED.search(before.plain) or not line.words):
             parts.insert(0, before)
-        if after and (_UNFINISHED.search(line.plain) or (not after.content and due_date(after.plain))):
+        if after and (_UNFINISHED.search(line.plain) or _is_only_a_date(after)):
             parts.append(after)
         parts = [
             part for part in parts if part is line or not (part.does(*_COMPLETE) or part.topic != line.topic)
@@ -116,6 +117,11 @@ class Conversation:
             if other.speaker != line.speaker or abs(minutes_between(line, other)) > _BURST_MINUTES:
                 return
             yield other
+
+
+def _is_only_a_date(line: Line) -> bool:
+    due = due_date(line.plain)
+    return bool(due) and len(line.plain) <= len(due or "") + _PARTICLES
 
 
 def _in_one_exchange(earlier: Line, later: Line) -> bool:

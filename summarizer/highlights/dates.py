@@ -45,8 +45,10 @@ class Slot(StrEnum):
 _SLOTS = re.compile(
     rf"(?P<day>{_DAY})|(?P<clock>{_CLOCK})"
     r"|(?P<money>[$€£]\d[\d,.]{0,12}|(?<![\d,.])\d[\d,.]{0,12} ?(?:[만천]+ ?원?|원|dollars|bucks|euros)|(?<![가-힣])[일이삼사오육칠팔구십]?[만천][일이삼사오육칠팔구천]{0,2}원)"
-    r"|(?P<count>(?<![\w,.+])(?!22+$|100%$)\d+|(?<![가-힣])(?:두|세|네|다섯|여섯|일곱|여덟|아홉|열) ?(?:[개명곡장권대벌병팀]|시간|박스))"
+    r"|(?P<count>(?<![\w,.+])(?!22+$|100%$)\d+(?: ?(?:%|프로|퍼센트|퍼|percent|people|포기|인분|시간|개월|[가-힣](?<![은는이가을를도로에만요])))?|(?<![가-힣])(?:두|세|네|다섯|여섯|일곱|여덟|아홉|열) ?(?:[개명곡장권대벌병팀]|시간|박스))"
 )
+_LIMIT = re.compile(r"(?:까지|[안내중](?:에|으?로))$|^(?:by|before) ", re.IGNORECASE)
+_PERCENT = re.compile(r"프로|퍼센트|퍼|percent")
 _QUALIFIER = re.compile(
     r"^(?:this|next|the|(?:이번|다다음|다음) ?주(?=.)|\d+월|[a-z]+(?= \d))|(?<=\d)(?:st|nd|rd|th)$| "
 )
@@ -61,8 +63,15 @@ def slots(plain: str) -> tuple[tuple[str, Slot], ...]:
     )
 
 
+def unit(value: str, slot: Slot) -> str:
+    """Two values with one unit can replace each other. A bare number has none."""
+    counted = _PERCENT.sub("%", value.lstrip("0123456789두세네다섯여일곱덟아홉열"))
+    return counted if slot is Slot.COUNT else slot
+
+
 def due_date(text: str) -> str | None:
-    """In the author's words. One that is marked as a limit wins over one that is only mentioned."""
+    """In the author's words. Of several dates, only one that is marked as a limit is sure to be it."""
     found = [match[0] for match in DEADLINE.finditer(text)]
-    limits = [when for when in found if when.endswith("까지") or when.lower().startswith(("by ", "before "))]
-    return next(iter(limits or found), None)
+    limits = [when for when in found if _LIMIT.search(when)]
+    candidates = limits or found
+    return candidates[0] if len(candidates) == 1 else None

@@ -74,8 +74,9 @@ def find_decisions(chat: Conversation) -> list[Decision]:
 
 
 def _clarity(line: Line) -> tuple[bool, float]:
-    said = min(len(line.words), 4) + len(line.slots) + 1.5 * line.does(Act.SETTLE) - line.does(Act.ASK)
-    return not line.does(Act.ADOPT), said
+    said = min(len(line.words), 4) + len(line.slots) + 1.5 * line.does(Act.SETTLE)
+    chooses = line.does(Act.SETTLE, Act.PROPOSE) and bool(line.words)
+    return not line.does(Act.ADOPT), said + 4 * chooses - 3 * line.does(Act.POINT_BACK) - line.does(Act.ASK)
 
 
 def _names_a_choice(line: Line) -> bool:
@@ -143,7 +144,11 @@ def _is_plan(line: Line, response: Line) -> bool:
     if line.does(Act.OBJECT, Act.TROUBLE, Act.ADOPT) or not line.terms or line.laughs:
         return False
     if response.does(Act.ADOPT) and not line.does(Act.REQUEST):
-        return bool(line.slots) or len(line.content) >= 2
+        return (
+            len(line.terms) > 2
+            or (len(line.content) > 1 and line.does(Act.COMMIT))
+            or response.parent is line
+        )
     if line.does(Act.AGREE, Act.ACKNOWLEDGE) or not line.does(Act.ANNOUNCE, Act.ASK):
         return False
     values = [slot for slot in line.slots.values() if slot is not Slot.COUNT]
@@ -151,7 +156,8 @@ def _is_plan(line: Line, response: Line) -> bool:
         short = len(line.plain) <= _ECHO_CHARACTERS
         return short and bool(values) and response.does(Act.AGREE) and not line.does(Act.REQUEST)
     if response.does(Act.SETTLE) or (response.does(Act.AGREE) and not response.words):
-        return bool(values) or (bool(line.slots) and (response.parent is line or not response.content))
+        direct = response.parent is line or (response.index == line.index + 1 and not response.content)
+        return bool(values) or (bool(line.slots) and direct)
     return len(values) >= 2
 
 

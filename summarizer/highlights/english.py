@@ -25,16 +25,16 @@ _MUSE = re.compile(
     r"|, (?:right|huh|eh|no|ok)\W*$|^\W*(?:is|are|was|do|did) not\b|\?!|!\?"
 )
 _PROPOSE = re.compile(
-    r"\b(?:let us (?!know|see|hope|say|talk|discuss|think|decide|wait|be\b)|(?:how|what) about(?! (?:you|that|this|it|the rest)\b)|shall we|why not"
+    r"\b(?:let us (?!know|see|hope|say|talk|discuss|think|decide|wait|be\b)|make it(?= \W?\d)|(?:how|what) about(?! (?:you|that|this|it|the rest)\b)|shall we|why not"
     r"|why do not we|what if we|(?:should|could|can) we|we (?:should|could|can just|will|might as well)(?! not| see| be\b| need| have| decide)"
-    r"|i (?:would )?(?:suggest|propose|vote)|i would (?:say|rather(?! not))|thoughts on|any objections?|unless anyone|my vote)\b|\binstead\W*$"
+    r"|i (?:would )?(?:suggest|propose|vote)|i would (?:say|rather(?! not))|thoughts on|any objections?|unless anyone|my vote|proposal|suggestion)\b|\binstead\W*$"
 )
 _SETTLE = re.compile(
     r"\b(?:we(?: have| all)? (?:decided|agreed|settled|chose|picked)|it is (?:settled|decided|official)"
     r"|(?:we are|we will be|i am) (?:going|sticking) with|(?:we will|let us) (?:go|stick) with|settled on"
     r"|lock(?:ed|ing) (?:it |that )?in|final (?:answer|call|decision|plan)|new (?:date|time|target|slot|plan|venue|deadline)(?= is|:)|(?<!\bi )(?<!he )(?<!i am )(?:moved|moving|pushed|pushing"
     r"|rescheduled|postponed|switched|switching|changed)(?: \w+){0,3} to)\b"
-    rf"|^\W*(?:decision|decided|final|agreed|settled|confirmed) ?:|{_LEAD}going with\b"
+    rf"|^\W*(?:decision|decided|final|agreed|settled|confirmed) ?:|{_LEAD}going with\b|^(?:\w+ ){{1,3}}wins\W*$"
     r"|^(?!.*\b(?:what|how|where|who|if|whatever|that|think|know|sure|guess|way|as|here|there|yes|no|sure|course|but|and|now|maybe)\b).{2,40}\w it is(?: then)?\W*$"
 )
 _THEN = re.compile(r"^(?!.*\b(?:you|until|till|by|see|since|back|i)\b).{3,60}\bthen\W*$")
@@ -49,7 +49,7 @@ _PAST = re.compile(
     r"\b(?:was|were|had|did|yesterday|ago|last (?:night|week|year|time)|already|\w{3,}[^e]ed)\b"
 )
 _AGREE = re.compile(
-    rf"{_LEAD}(?:agreed?|deal|sold|perfect|same|seconded|absolutely|definitely|obviously|exactly|fair|love (?:it|that)"
+    rf"{_LEAD}(?:agreed?|deal|sold|perfect|same|seconded|smart|genius|in|we are in|can do|absolutely|definitely|obviously|exactly|fair|love (?:it|that)"
     r"|me too|yes please|no objections?|go for it|do it|ship it|approved|100%)(?:\W*$|[,.!]| enough)|(?<!\w)\+1\b|^22+$|[👍👌💯]"
     r"|\b(?:(?:sounds?|looks?) (?:good|great|fine|perfect|like a plan)|works? (?:for|with) (?:me|us)|^(?:\w+ ){1,2}(?<!it )(?<!mine )works\W*$|suits me"
     r"|that works|fine (?:by|with) me|(?:good|great|nice) (?:idea|call|plan|shout)|that is (?:fair|fine|better|perfect)"
@@ -66,7 +66,7 @@ _OBJECT = re.compile(
 )
 _TROUBLE = re.compile(
     r"\b(?:not|no|full|fully booked|booked (?:up|out|solid)|sold out|closed?|closing|unavailable|taken|gone|fell through"
-    r"|double.?booked|clash\w*|conflict\w*|blocked|blocker|rejected|declined|denied|broken?|problem|issue|bug|wrong)\b"
+    r"|double.?booked|clash\w*|conflict\w*|blocked|blocker|zero|none|nothing left|rejected|declined|denied|broken?|problem|issue|bug|wrong)\b"
 )
 _ALARM = re.compile(
     r"^\W*(?:ugh+|yikes|argh+|oh no|uh.?oh|oops|wait|hold on|hang on|so{2,}|welp|damn|crap|shit|sorry|update|actually)\b"
@@ -74,8 +74,11 @@ _ALARM = re.compile(
 )
 _REVISE = re.compile(
     r"\b(?:cancel\w*|scratch|scrap\w*|never mind|forget (?:it|that|the|about|what)|call(?:ed|ing)? (?:it )?off|is off"
-    r"|postpon\w+|resched\w+|instead|change of plans?|new (?:date|time|target|slot|plan|venue|deadline)|second thoughts?|after all|no longer|on hold|revert\w*"
+    r"|postpon\w+|resched\w+|instead|change of plans?|new (?:date|time|target|slot|plan|venue|deadline)|second thoughts?|after all|no longer|on hold|(?:down|up) to(?= \$?\d)|revert\w*"
     r"|(?:mov|push|switch|chang|bump|delay|slip)\w*(?: \w+){0,3} (?:to(?= (?:next|the \d|\d|\w+day|tomorrow))|back|until)|mov(?:ed|ing)|ignore (?:that|what|my))\b"
+)
+_FALL_BACK = re.compile(
+    r"\w then(?:,|\W*$)|\b(?:make it|in that case|plan b|instead|other options?|elsewhere)\b"
 )
 _POINT_BACK = re.compile(
     r"\b(?:(?:that|this) (?:one|day|place|time|date)|(?:do|with|for) (?:that|this|it)\W*$|same)"
@@ -269,7 +272,7 @@ _REQUEST = re.compile(
 )
 _SEEK = re.compile(
     r"\b(?:who (?:can|will|wants to|is going to)|(?:some|any)(?:one|body) (?:has to|needs to|able to|free to|want to)"
-    r"|(?:can|could|need) (?:some|any)(?:one|body) (?!help|please help|tell|explain)|volunteers?)\b"
+    r"|(?:can|could|need) (?:some|any)(?:one|body) (?!help|please help|tell|explain)|volunteers?(?=\?))\b"
 )
 _VOLUNTEER = re.compile(
     r"^\W*(?:me|i can|i will|on it)\W*$|\bi (?:have )?got (?:it|this)\W*$|\bi (?:can|will) do (?:it|that)\b"
@@ -289,6 +292,7 @@ _CUES = {
     Act.TROUBLE: _TROUBLE,
     Act.ALARM: _ALARM,
     Act.REVISE: _REVISE,
+    Act.FALL_BACK: _FALL_BACK,
     Act.POINT_BACK: _POINT_BACK,
     Act.RESOLVE: _RESOLVE,
     Act.JEST: _JEST,

@@ -19,7 +19,7 @@ _LONGEST_SENTENCE = 300
 # A long text makes its point at the start and its requests at the end.
 _EDGE_SENTENCES = 15
 
-_SENTENCE_END = re.compile(r"(?:(?<=[^\d\s.][.!?])|(?<=\d[!?])|(?<=\w\d\.)) +|(?<=[。！？])|\n")
+_SENTENCE_END = re.compile(r"(?:(?<=[^\d\s][.!?])|(?<=\d[!?])|(?<=\w\d\.)) +|(?<=[。！？])|\n")
 _NOT_SPEECH = re.compile(r"```.*?```|^ {0,3}>[^\n]*", re.DOTALL | re.MULTILINE)
 _LAUGHTER = re.compile(r"ㅋㅋ|[😂🤣💀]|\b(?:lol|lmf?ao|ha(?:ha)+)\b", re.IGNORECASE)
 _PASSING = re.compile(
@@ -84,6 +84,10 @@ class Line:
     def does(self, *acts: Act) -> bool:
         """Any of them."""
         return not self._acts.isdisjoint(acts)
+
+    def sentence(self, *acts: Act) -> str:
+        """The first that does one of `acts`, as it was written."""
+        return next((part.written for part in self._sentences if not part.acts.isdisjoint(acts)), "")
 
     def quote(self, *acts: Act) -> str:
         """A short message whole; of a long one, the sentence that does the first of `acts` that it can."""

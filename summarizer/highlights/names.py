@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from summarizer.text.korean import morphemes
 from summarizer.text.normalize import URL
 
 _FULL_KOREAN_NAME = re.compile(
@@ -17,63 +16,16 @@ _SUFFIX = (
     rf"(?P<address>이? ?{_TITLE}{_PARTICLE}|[아야]|이?{_TO_A_PERSON}|이[가는도를랑네꺼]|이?(?= (?:너|넌|니가|네가)))"
     rf"|{_PARTICLE}"
 )
-_EVERYDAY_ENGLISH = frozenset(
-    [
-        "will",
-        "may",
-        "mark",
-        "bill",
-        "grant",
-        "hope",
-        "joy",
-        "rose",
-        "april",
-        "june",
-        "august",
-        "art",
-        "pat",
-        "sue",
-        "rob",
-        "max",
-        "ray",
-        "drew",
-        "chase",
-        "guy",
-        "jack",
-        "dawn",
-        "faith",
-        "grace",
-        "summer",
-        "sky",
-        "bob",
-        "frank",
-        "rich",
-        "nick",
-        "chuck",
-        "don",
-        "lee",
-        "dev",
-        "sunny",
-        "miles",
-        "page",
-        "penny",
-        "ben",
-        "an",
-        "so",
-        "do",
-        "he",
-        "me",
-        "the",
-        "a",
-        "i",
-        "admin",
-        "user",
-        "test",
-        "team",
-        "bot",
-    ]
-)
-_GREETED = re.compile(r"\b(?:hi|hey|thanks|thx|cc|ask|ping|tell)\W{1,3}$", re.IGNORECASE)
+_EVERYDAY_KOREAN = """하늘 바다 가을 여름 겨울 보람 사랑 소망 소원 희망 미래 미소 기쁨 행복 이슬 보라 유리 진주 장미 나라 우리 누리 하나 한결
+    지원 수정 정리 정상 정식 정정 정기 정시 정원 정도 정보 정신 정성 정의 정수 정인 정해 지정 지연 지하 지도 지식 지수 지상 지금 지혜 은혜 선호 선정 선주
+    수리 수도 수영 수원 수희 수익 수신 수고 수준 성공 성장 성인 성수 성실 승인 승리 예정 예상 예약 연기 연주 연수 영상 영화 유지 유의 이상 인상 인정
+    인기 재미 재정 재고 주의 주문 주장 주인 진행 진심 현재 현장 현금 경기 기준 대기 동의 민원 상대 상승 시원 영원 우승 장소 준비 태양 한국 호수"""
+_EVERYDAY_ENGLISH = """will may mark bill grant hope joy rose april june august art pat sue rob max ray drew chase guy
+    jack dawn faith grace summer sky frank rich chuck don dev sunny miles page penny an so do he me the admin
+    user test team bot"""
+_EVERYDAY = frozenset(f"{_EVERYDAY_KOREAN} {_EVERYDAY_ENGLISH}".split())
+_GREETED = re.compile(r"\b(?:hi|hey|thanks|thx|cc|ask|ping|tell),?$", re.IGNORECASE)
+_DATED = re.compile(r"(?:\b(?:in|of|by|until|since|next|last|on)|\d(?:st|nd|rd|th)?)$")
 _NAME_PARTS = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _HANGUL_WORD = re.compile(r"[가-힣]{2,}")
 
@@ -113,13 +65,12 @@ def _forms(name: str) -> set[str]:
 
 def _is_everyday_word(match: re.Match[str]) -> bool:
     """Whether a name such as 하늘 or Will is just a word here."""
-    name = match["name"]
-    before, after = match.string[max(match.start() - 10, 0) : match.start()], match.string[match.end() :][:1]
-    if len(name) == 1:
-        return True
-    if after in (",", ":") and not before.strip():
+    name, text = match["name"], match.string
+    if len(name) > 1 and name.lower() not in _EVERYDAY:
         return False
-    if name.lower() in _EVERYDAY_ENGLISH:
-        capitalised_midway = name.istitle() and before.rstrip()[-1:] not in ".!?"
-        return not (_GREETED.search(before) or capitalised_midway)
-    return [morpheme.tag for morpheme in morphemes(name)] in (["NNG"], ["NP"], ["MAG"])
+    before = text[max(match.start() - 10, 0) : match.start()].rstrip()
+    called = not before and text.startswith((",", ":"), match.end())
+    capitalised_midway = (
+        len(name) > 1 and name.istitle() and before[-1:] not in ".!?" and not _DATED.search(before)
+    )
+    return not (called or capitalised_midway or _GREETED.search(before))

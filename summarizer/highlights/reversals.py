@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from summarizer.highlights.acts import Act
 from summarizer.highlights.conversation import Conversation, minutes_between
-from summarizer.highlights.dates import Slot
+from summarizer.highlights.dates import Slot, unit
 from summarizer.highlights.decisions import Decision
 from summarizer.highlights.line import Line
 
@@ -16,6 +16,7 @@ _REACH_MESSAGES = 400
 _REACH_DECISIONS = 30
 _PAUSE_MINUTES = 20
 _REPLACED_WITHIN = 12
+_FALLBACK_WITHIN = 5
 _WHEN = {Slot.DAY, Slot.CLOCK}
 _THAT_DAY = re.compile(
     r"(?<![가-힣])그 ?(?:날|때|시간|주)|\bthat (?:\w*day|date|time|night|week)", re.IGNORECASE
@@ -29,7 +30,8 @@ def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decisi
     decisions = sorted(decisions, key=lambda decision: decision.last.index)
     setbacks = _Setbacks(chat)
     doubts = {decision: line for decision in decisions if (line := setbacks.first_about(decision))}
-    gone = set(doubts)
+    values = _Values(chat)
+    gone = set(doubts) | {decision for decision in decisions if values.rival(decision)}
     for position, new in enumerate(decisions):
         earlier = decisions[max(position - _REACH_DECISIONS, 0) : position]
         gone.update(old for old in earlier if _overrides(new, old))
@@ -46,7 +48,10 @@ def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decisi
             gone.update(([old for old in before if old.last.topic == line.topic] or before)[-1:])
         if any(_fixes_a_day(chat, other) for other in chat.after_in_topic(line, _REPLACED_WITHIN // 2)):
             gone.update(old for old in before if old.last.topic == line.topic and _kind(old) == "when")
-        for kind in _kinds_undone(burst, after, explained=line in explained):
+        kinds = set(_kinds_undone(burst, after, explained=line in explained))
+        if line in setbacks.fallbacks and line not in explained:
+            kinds.add(_kind(setbacks.fallbacks[line]))
+        for kind in kinds:
             alike = [old for old in before if _kind(old) == kind]
             gone.update(
                 [old for old in alike if old.last.topic == line.topic]
@@ -64,7 +69,8 @@ class _Setbacks:
 
     def __init__(self, chat: Conversation) -> None:
         self._chat = chat
-        self._lines = {line for line in chat.lines if _is_setback(line)}
+        self.fallbacks = {line: turn for line in chat.lines if (turn := _fallback_after(chat, line))}
+        self._lines = {line for line in chat.lines if _is_setback(line)}.union(self.fallbacks)
         self._places: dict[tuple[int | None, str], list[int]] = defaultdict(list)
         self.news: list[Line] = []
         for line in sorted(self._lines, key=lambda line: line.index):
@@ -77,7 +83,7 @@ class _Setbacks:
 
     def _is_news(self, line: Line) -> bool:
         """Trouble that opens a stretch of talk is news. In the middle of one, it is an argument."""
-        if line.does(Act.REVISE, Act.ALARM):
+        if line.does(Act.REVISE, Act.ALARM) or line in self.fallbacks:
             return True
         first = self._chat.burst(line)[0]
         previous = self._chat.before_in_topic(first, 1)
@@ -103,6 +109,64 @@ class _Setbacks:
                     at for at in places[start : start + 1] if topic is not None or at - end <= _REACH_MESSAGES
                 ]
         return self._chat.lines[min(hits)] if hits else None
+
+
+class _Values:
+    """Days, times and amounts by unit. A new one often replaces an old one without a word of why."""
+
+    def __init__(self, chat: Conversation) -> None:
+        self._chat = chat
+        self._lines: dict[str, list[Line]] = defaultdict(list)
+        for line in chat.lines:
+            if not line.does(Act.JEST, Act.MUSE) and (
+                line.does(Act.REVISE, Act.SETTLE) or not line.does(Act.COMMIT)
+            ):
+                for name in {unit(*value) for value in line.slots.items()} - {""}:
+                    self._lines[name].append(line)
+
+    def rival(self, decision: Decision) -> bool:
+        last = decision.last
+        for name in {unit(*value) for value in decision.slots.items()} - {""}:
+            lines = self._lines.get(name, [])
+            start = bisect_right(lines, self._chat.burst(last)[-1].index, key=lambda line: line.index)
+            for line in lines[start : start + _REACH_DECISIONS]:
+                given = {value for value, slot in line.slots.items() if unit(value, slot) == name}
+                if given - decision.slots.keys() and self._same_matter(decision, line, name):
+                    return True
+        return False
+
+    def _same_matter(self, decision: Decision, line: Line, name: str) -> bool:
+        last = decision.last
+        if line.index - last.index > _REACH_MESSAGES and line.topic != last.topic:
+            return False
+        if line.does(Act.ASK) and not line.does(Act.PROPOSE, Act.REVISE):
+            return False
+        if line.words & decision.words or (name == "%" and not line.does(Act.TROUBLE)):
+            return True
+        # A value with no subject of its own, or one that revises, can only be about an earlier one.
+        reopened = minutes_between(last, line) > _PAUSE_MINUTES
+        if line.topic == last.topic:
+            return line.does(Act.REVISE) or (reopened and line.does(Act.ANNOUNCE, Act.PROPOSE, Act.SETTLE))
+        if name in _WHEN:
+            return reopened and not line.words and line.does(Act.SETTLE, Act.PROPOSE)
+        return reopened and (
+            line.does(Act.REVISE, Act.FALL_BACK) or (not line.words and line.does(Act.PROPOSE))
+        )
+
+
+def _fallback_after(chat: Conversation, line: Line) -> Line | None:
+    """A report after a silence is bad news, whatever its words, if somebody soon turns to a next best thing."""
+    if not line.index or minutes_between(chat.lines[line.index - 1], line) <= _PAUSE_MINUTES:
+        return None
+    for other in [line, *chat.after(line, _FALLBACK_WITHIN)]:
+        if minutes_between(line, other) > _PAUSE_MINUTES:
+            break
+        if other is not line and other.does(Act.FALL_BACK) and not other.does(Act.MUSE, Act.JEST):
+            return other
+        if other.does(Act.PROPOSE) or (other.does(Act.ASK) and other.speaker == line.speaker):
+            # This opens a new matter, and a next best thing would replace what it proposes.
+            break
+    return None
 
 
 def _is_setback(line: Line) -> bool:
@@ -146,8 +210,8 @@ def _fixes_a_day(chat: Conversation, line: Line) -> bool:
     return any(other.does(Act.AGREE, Act.ACKNOWLEDGE) for other in chat.responses(line)[:2])
 
 
-def _kind(decision: Decision) -> str:
-    kinds = set(decision.slots.values())
+def _kind(choice: Decision | Line) -> str:
+    kinds = set(choice.slots.values())
     if kinds & _WHEN:
         return "when"
     return "how much" if kinds else "what"

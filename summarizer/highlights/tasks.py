@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from summarizer.highlights.acts import Act
+from summarizer.highlights.acts import CONSENT, Act
 from summarizer.highlights.conversation import Conversation
 from summarizer.highlights.dates import due_date
 from summarizer.highlights.line import Line
@@ -12,8 +12,11 @@ from summarizer.text.normalize import HANGUL
 
 _REPEATED_WITHIN = 30
 _BRIEF = 15
+_TODAY = ("오늘", "today")
 _OCCASION_WITHIN = 8
 _OCCASIONS = (Act.PROPOSE, Act.SETTLE, Act.REQUEST, Act.SEEK, Act.TROUBLE, Act.REVISE, Act.ASK, Act.THANK)
+# In "내가 살 테니까 금요일까지 보내", the date is for the others.
+_REST_FOR_OTHERS = re.compile(r"(?<=테니).*")
 _ITEM = re.compile(r" {0,8}(?:[-*•·▶]|\d{1,2}[.)])? ?(.{4,120})")
 _ROLE = re.compile(r"[:：→(@]|\s[-–]\s|\b(?:to|will)\b")
 _SHARING_OUT = re.compile(
@@ -66,18 +69,25 @@ def _promised(chat: Conversation, line: Line) -> Task | None:
     if not line.does(Act.COMMIT) or line.is_passing or _is_turned_down(chat, line):
         return None
     text, evidence = chat.passage(line, Act.COMMIT)
-    due = due_date(text)
-    if not due and not _has_occasion(chat, line):
+    later = [part.quote() for part in evidence if part.index > line.index]
+    due = due_date(" ".join([_REST_FOR_OTHERS.sub("", line.sentence(Act.COMMIT)), *later]))
+    if (not due or due in _TODAY) and not _has_occasion(chat, line):
         return None
-    said = {word for part in evidence for word in part.content}
-    if any(part.words for part in evidence) or len(said) > 1 or (said and line.slots):
+    if any(part.words for part in evidence):
         return Task(evidence, text, line.speaker, due)
     # "제가 할게요" says nothing alone; the call that it answers does.
     for call in chat.leading_to(line)[:3]:
-        if call.speaker != line.speaker and call.words and call.does(Act.REQUEST, Act.SEEK):
+        if call.speaker != line.speaker and call.words and _calls_on(chat, call, line.speaker):
             asked = call.quote(Act.REQUEST, Act.SEEK)
             return Task([call, line], asked, line.speaker, due or due_date(asked))
-    return Task(evidence, text, line.speaker, due) if said and (due or HANGUL.search(text)) else None
+    # A Korean verb often holds its own object, as in 전화하다.
+    telling = len(line.content) > 1 or (line.content and (due or HANGUL.search(text)))
+    return Task(evidence, text, line.speaker, due) if telling and not line.does(Act.POINT_BACK) else None
+
+
+def _calls_on(chat: Conversation, call: Line, speaker: str) -> bool:
+    named = chat.names.named_in(call.message.text) - {call.speaker}
+    return speaker in named or (not named and call.does(Act.REQUEST, Act.SEEK))
 
 
 def _assigned(chat: Conversation, line: Line) -> Task | None:
@@ -127,6 +137,8 @@ def _accepts(response: Line, request: Line) -> bool:
 def _has_occasion(chat: Conversation, line: Line) -> bool:
     """With no date, and no plan or problem around it, a promise is small talk."""
     near = [*chat.leading_to(line), *chat.before_in_topic(line, _OCCASION_WITHIN), *chat.responses(line)[:2]]
+    if any(other.laughs and not other.does(*CONSENT, Act.THANK) for other in chat.responses(line)[:2]):
+        return False
     return line.does(Act.TROUBLE, Act.REQUEST, Act.SETTLE) or any(
         not other.is_passing
         and not other.does(Act.JEST)
