@@ -1,4 +1,4 @@
-"""What adapters tell the bot. `chat` is a chat's key, times are Unix seconds, and any event may come twice."""
+"""What adapters tell the bot. `chat` is a key, times are Unix seconds, and any event may come twice."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ class Said:
     title: str = ""
     forum: bool = False
     past: bool = False
-    """Fetched or imported afterwards: it brings no threshold post, and does not show that the bot is there."""
+    """Fetched or imported later: it brings no threshold post, and does not show that the bot is there."""
 
 
 @dataclass(slots=True)

@@ -90,8 +90,8 @@ def import_(
         if plan.unmatched:
             names = ", ".join(map(repr, sorted(plan.unmatched)[:NAMED_AUTHORS]))
             print(
-                f"Could not match {len(plan.unmatched):,} authors to members ({names}). Their own /forget and "
-                "/optout do not reach imported messages; an admin's /forget member NAME does."
+                f"Could not match {len(plan.unmatched):,} authors to members ({names}). Their own /forget "
+                "and /optout do not reach imported messages; an admin's /forget member NAME does."
             )
         if not dry_run:
             ingest = Ingest(opened, rules, time.time)

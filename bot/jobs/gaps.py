@@ -14,7 +14,7 @@ def note_presence(
         store.set_fact(
             f"gaps:{platform}", [*earlier[-REMEMBERED_GAPS:], (last_seen, now - holds_backlog_for)]
         )
-    if present:
+    if present or last_seen is None:
         store.set_fact(f"seen:{platform}", now)
 
 

@@ -79,6 +79,9 @@ class FakeTelegram:
         self.files = {}
         self.privacy_mode = False
         self.webhook = None
+        self.refused_at = None
+        self.stall_at = None
+        """Updates with a higher id are held back."""
         self.update_ids = count(1000)
         self.message_ids = defaultdict(lambda: count(1))
         self._loop = Loop()
@@ -121,6 +124,7 @@ class FakeTelegram:
                 {"ok": True, "result": await result if asyncio.iscoroutine(result) else result}
             )
         except Refused as refused:
+            self.refused_at = time.monotonic()
             answer = {"ok": False, "error_code": refused.status, "description": refused.description}
             return web.json_response(answer | {"parameters": refused.parameters}, status=refused.status)
 
@@ -140,7 +144,7 @@ class FakeTelegram:
                 await asyncio.wait_for(mine.wait(), timeout)
         if self._poll is not mine:
             raise Refused(409, "Conflict: terminated by other getUpdates request")
-        return list(islice(self.updates, limit))
+        return [u for u in islice(self.updates, limit) if u["update_id"] <= (self.stall_at or u["update_id"])]
 
     def _setWebhook(self, **parameters):
         self.webhook = parameters

@@ -74,7 +74,9 @@ class Telegram(Platform):
             request=HTTPXRequest(connection_pool_size=32, read_timeout=30, write_timeout=30, pool_timeout=10),
         )
         self._receiver = Webhook(self._bot, webhook_url) if webhook_url else Poller(self._bot)
+        self.listens_alone = not webhook_url
         self._on_connected = on_connected
+        self._clock = clock
         self._translator = Translator("", False, clock)
         self._connected = asyncio.Event()
 
@@ -94,6 +96,7 @@ class Telegram(Platform):
                     await self._receiver.run()
             finally:
                 menus.cancel()
+                self._receiver.caught_up = False
         except REJECTED_TOKEN:
             raise YoyakError(WRONG_TOKEN) from None
         except BadRequest:
@@ -111,7 +114,7 @@ class Telegram(Platform):
 
     async def post(self, chat: str, destination: Destination, document: Document) -> None:
         await self._connected.wait()
-        with translated_errors(chat):
+        with translated_errors(chat, self._clock):
             if destination.audience is not Audience.PRIVATE:
                 await self._send(native_id(chat), chat, destination, document)
                 return
@@ -132,18 +135,18 @@ class Telegram(Platform):
                 raise
 
     async def show_working(self, chat: str, destination: Destination, text: str) -> None:
-        with translated_errors(chat):
+        with translated_errors(chat, self._clock):
             await self._bot.send_chat_action(
                 native_id(chat), "typing", message_thread_id=_number(destination.thread)
             )
 
     async def answer_press(self, chat: str, destination: Destination, text: str) -> None:
         assert destination.via is not None
-        with translated_errors(chat):
+        with translated_errors(chat, self._clock):
             await self._bot.answer_callback_query(destination.via, text[:LONGEST_TOAST] or None)
 
     async def is_admin(self, chat: str, user: str) -> bool:
-        with translated_errors(chat):
+        with translated_errors(chat, self._clock):
             try:
                 return (await self._member(chat, user)).status in _ADMINS
             except BadRequest:
@@ -155,13 +158,13 @@ class Telegram(Platform):
         if user.startswith("-"):
             return True  # It wrote there, and `post` will send it nothing but the link to a private chat.
         try:
-            with translated_errors(chat):
+            with translated_errors(chat, self._clock):
                 return is_in_chat((await self._member(chat, user)).to_dict())
         except Undeliverable:
             return False
 
     async def download(self, attachment: str) -> bytes:
-        with translated_errors(""):
+        with translated_errors("", self._clock):
             return bytes(await (await self._bot.get_file(attachment)).download_as_bytearray())
 
     def _introduce(self) -> None:

@@ -1,7 +1,6 @@
 """What the SDK's errors mean for a post."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -34,7 +33,7 @@ def seconds_to_wait(error: RetryAfter) -> float:
 
 
 @contextmanager
-def translated_errors(chat: str) -> Iterator[None]:
+def translated_errors(chat: str, clock: Callable[[], float]) -> Iterator[None]:
     try:
         yield
     except RetryAfter as error:
@@ -45,7 +44,7 @@ def translated_errors(chat: str) -> Iterator[None]:
         raise TryLater("Telegram rejected the bot's token.") from None
     except (Forbidden, BadRequest) as error:
         if any(sign in error.message.lower() for sign in _BOT_IS_OUT):
-            raise ChatChanged(Removed(chat, time.time())) from None
+            raise ChatChanged(Removed(chat, clock())) from None
         raise Undeliverable(error.message) from None
     except TelegramError as error:
         raise TryLater(f"Telegram cannot be reached ({type(error).__name__}).") from None

@@ -12,7 +12,7 @@ MOST_ENTITIES = 100
 _TAGS = {Style.BOLD: "b", Style.QUOTE: "i"}
 _WORD_JOINER = "\u2060"
 _INVISIBLE = re.compile("[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
-_ADDRESS_OR_SIGN = re.compile(r"(?i:https?)://[A-Za-z0-9.-]+\.[A-Za-z]{2,}/[!-~]*|@|(?<![\w/])/(?=\w)")
+_ADDRESS_OR_SIGN = re.compile(r"(?i:https?)://[A-Za-z0-9.-]+\.[A-Za-z]{2,}/[!-~]*|@|(?<![\w/<])/(?=\w)")
 _EMAIL_DOMAIN = re.compile(r"[A-Za-z0-9-]+\.[A-Za-z]{2}")
 _FOUND_BY_TELEGRAM = re.compile(r"\S*(?:\w\.\w\w|[#$/]\w)\S*")
 """Roughly what Telegram turns into entities by itself; these count towards its limit too."""

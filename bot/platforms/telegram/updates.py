@@ -78,7 +78,7 @@ class Translator:
         if not text.strip() or self._command_in(message, text) is not None:
             # No talk is left in it, so whatever it said before is withdrawn.
             return Deleted(key, str(message["message_id"]), message["date"])
-        return Edited(key, _speech(message, text), message.get("edit_date", message["date"]))
+        return Edited(key, _speech(message, text), message.get("edit_date") or message["date"])
 
     def _command_in(self, message: Json, text: str) -> str | None:
         """None for talk, such as "/etc/hosts is empty"; empty for another bot's command."""
@@ -154,7 +154,9 @@ def _is_from_bot(message: Json) -> bool:
 
 def _text(message: Json) -> str:
     text: str = message.get("text") or message.get("caption") or ""
-    return text or (rich_message_text(message["rich_message"]) if "rich_message" in message else "")
+    text = text or (rich_message_text(message["rich_message"]) if "rich_message" in message else "")
+    # JSON can carry half of a surrogate pair, which nothing else can.
+    return text.encode(errors="replace").decode()
 
 
 def _author(message: Json) -> tuple[str, str]:
