@@ -11,6 +11,7 @@ from summarizer.highlights.line import Line
 _SAME_MATTER_MESSAGES = 8
 _SAME_MATTER_MINUTES = 30
 _ECHO_CHARACTERS = 50
+_BARE_CHARACTERS = 18
 
 
 @dataclass(eq=False)
@@ -80,7 +81,9 @@ def _clarity(line: Line) -> tuple[bool, float]:
 
 
 def _names_a_choice(line: Line) -> bool:
-    return bool(line.slots or len(line.words) > line.does(Act.ADOPT))
+    if line.does(Act.ADOPT):
+        return bool(line.slots) or len(line.words) > 1
+    return bool(line.terms) or (len(line.content) > 1 and line.does(Act.PROPOSE))
 
 
 def _endorsed(chat: Conversation, line: Line) -> Line | None:
@@ -106,7 +109,7 @@ def _endorsed(chat: Conversation, line: Line) -> Line | None:
         if _is_proposal(other):
             heard = not distance and not other.does(Act.ASK) and not line.does(Act.ASK, Act.THANK)
             return other if approves or heard or (distance <= 1 and line.content <= other.content) else None
-        if distance <= approves and _is_plan(other, line):
+        if distance <= approves and _is_plan(chat, other, line):
             return next(
                 (part for part in chat.burst(other) if part.index < line.index and _is_proposal(part)), other
             )
@@ -116,7 +119,7 @@ def _endorsed(chat: Conversation, line: Line) -> Line | None:
 
 
 def _is_proposal(line: Line) -> bool:
-    return line.does(Act.PROPOSE, Act.SETTLE) and bool(line.terms)
+    return line.does(Act.PROPOSE, Act.SETTLE) and bool(line.terms or len(line.content) > 1)
 
 
 def _echoes(line: Line, other: Line) -> bool:
@@ -139,24 +142,32 @@ def _echoes(line: Line, other: Line) -> bool:
     return offered and 2 * len(line.words & other.words) >= max(len(line.words), 1)
 
 
-def _is_plan(line: Line, response: Line) -> bool:
+def _is_plan(chat: Conversation, line: Line, response: Line) -> bool:
     """Whether a message with no proposal's ending is one all the same, given how it was answered."""
-    if line.does(Act.OBJECT, Act.TROUBLE, Act.ADOPT) or not line.terms or line.laughs:
+    if line.does(Act.OBJECT, Act.TROUBLE, Act.ADOPT, Act.AGREE) or not line.terms or line.laughs:
         return False
-    if response.does(Act.ADOPT) and not line.does(Act.REQUEST):
+    values = [slot for slot in line.slots.values() if slot is not Slot.COUNT]
+    bare = len(response.plain) <= _BARE_CHARACTERS and not response.does(Act.COMMIT)
+    if line.does(Act.REQUEST) and chat.names.named_in(line.message.text):
+        return False
+    if response.does(Act.ADOPT):
         return (
             len(line.terms) > 2
             or (len(line.content) > 1 and line.does(Act.COMMIT))
             or response.parent is line
         )
-    if line.does(Act.AGREE, Act.ACKNOWLEDGE) or not line.does(Act.ANNOUNCE, Act.ASK):
-        return False
-    values = [slot for slot in line.slots.values() if slot is not Slot.COUNT]
     if line.does(Act.ASK):
         short = len(line.plain) <= _ECHO_CHARACTERS
         return short and bool(values) and response.does(Act.AGREE) and not line.does(Act.REQUEST)
-    if response.does(Act.SETTLE) or (response.does(Act.AGREE) and not response.words):
-        direct = response.parent is line or (response.index == line.index + 1 and not response.content)
+    if line.does(Act.REQUEST) and not line.does(Act.SEEK):
+        # An order to everybody, with a day or a sum, sets a rule.
+        return bare and (Slot.DAY in values or Slot.MONEY in values)
+    if not line.does(Act.ANNOUNCE):
+        return line.does(Act.COMMIT) and Slot.MONEY in values and bare and response.does(Act.AGREE)
+    if response.does(Act.SETTLE) or (response.does(Act.AGREE) and (bare or not response.words)):
+        direct = response.parent is line or (
+            response.index == line.index + 1 and not response.does(Act.POINT_BACK)
+        )
         return bool(values) or (bool(line.slots) and direct)
     return len(values) >= 2
 
@@ -179,7 +190,8 @@ def _restated(decisions: list[Decision], line: Line) -> Decision | None:
 
 
 def _makes_sense(decision: Decision) -> bool:
-    return _names_a_choice(decision.quoted) and not decision.quoted.is_passing
+    quoted = decision.quoted
+    return _names_a_choice(quoted) and " " in quoted.plain and not quoted.is_passing
 
 
 def _disputed(chat: Conversation, decision: Decision) -> bool:

@@ -26,20 +26,20 @@ _MUSE = re.compile(
 )
 _PROPOSE = re.compile(
     r"\b(?:let us (?!know|see|hope|say|talk|discuss|think|decide|wait|be\b)|make it(?= \W?\d)|(?:how|what) about(?! (?:you|that|this|it|the rest)\b)|shall we|why not"
-    r"|why do not we|what if we|(?:should|could|can) we|we (?:should|could|can just|will|might as well)(?! not| see| be\b| need| have| decide)"
+    r"|why do not we|what if we|(?:should|could|can) we|we (?:should|could|can just|might as well)(?! not| have)"
     r"|i (?:would )?(?:suggest|propose|vote)|i would (?:say|rather(?! not))|thoughts on|any objections?|unless anyone|my vote|proposal|suggestion)\b|\binstead\W*$"
 )
 _SETTLE = re.compile(
     r"\b(?:we(?: have| all)? (?:decided|agreed|settled|chose|picked)|it is (?:settled|decided|official)"
     r"|(?:we are|we will be|i am) (?:going|sticking) with|(?:we will|let us) (?:go|stick) with|settled on"
-    r"|lock(?:ed|ing) (?:it |that )?in|final (?:answer|call|decision|plan)|new (?:date|time|target|slot|plan|venue|deadline)(?= is|:)|(?<!\bi )(?<!he )(?<!i am )(?:moved|moving|pushed|pushing"
+    r"|lock(?:ed|ing) (?:it |that )?in|final (?:answer|call|decision|plan)|new (?:date|time|target|slot|plan|venue|deadline)(?= is|:)|(?<!\bi )(?<!he )(?<!i am )(?<!i have )(?:moved|moving|pushed|pushing"
     r"|rescheduled|postponed|switched|switching|changed)(?: \w+){0,3} to)\b"
     rf"|^\W*(?:decision|decided|final|agreed|settled|confirmed) ?:|{_LEAD}going with\b|^(?:\w+ ){{1,3}}wins\W*$"
-    r"|^(?!.*\b(?:what|how|where|who|if|whatever|that|think|know|sure|guess|way|as|here|there|yes|no|sure|course|but|and|now|maybe)\b).{2,40}\w it is(?: then)?\W*$"
+    r"|^(?!.*\b(?:what|how|where|who|if|whatever|that|think|know|sure|guess|way|as|here|there|yes|no|sure|course|but|and|now|maybe)\b).{2,40}\w it is(?: then)?(?:\W*$|,)"
 )
 _THEN = re.compile(r"^(?!.*\b(?:you|until|till|by|see|since|back|i)\b).{3,60}\bthen\W*$")
 _SETTLED_IF_DATED = re.compile(
-    r"\b(?:booked|reserved|scheduled|confirmed|is set|we are on)\b|^\W*(?:ok|fine|alright)\W+(?!.*\b(?:i|you|see)\b)"
+    r"\b(?:booked|reserved|scheduled|confirmed|is set|we are on|for every\w+ (?:starting|from)|effective)\b|^\W*(?:ok|fine|alright)\W+(?:\w+ ){0,2}(?:\w+day|\d)"
 )
 _HEDGE = re.compile(
     r"\b(?:maybe|might|probably|perhaps|possibly|not sure|i wish|hopefully|someday|one day|if i)\b"

@@ -1,0 +1,131 @@
+"""The messages that may undo an earlier decision, indexed by what they speak of."""
+
+from bisect import bisect_right
+from collections import defaultdict
+
+from summarizer.highlights.acts import Act
+from summarizer.highlights.conversation import Conversation, minutes_between
+from summarizer.highlights.dates import WHEN, Slot, unit
+from summarizer.highlights.decisions import Decision
+from summarizer.highlights.line import Line
+
+# Outside a decision's own topic, the same word farther on than this is about something else.
+_REACH_MESSAGES = 400
+_REACH_VALUES = 30
+_PAUSE_MINUTES = 20
+_FALLBACK_WITHIN = 5
+
+
+class Setbacks:
+    """Reports of trouble or of a change."""
+
+    def __init__(self, chat: Conversation) -> None:
+        self._chat = chat
+        self.fallbacks = {line: turn for line in chat.lines if (turn := _fallback_after(chat, line))}
+        """Reports that count as trouble only by what follows them, each with that message."""
+        lines = [line for line in chat.lines if _is_setback(line) or line in self.fallbacks]
+        self._lines = set(lines)
+        self.news = [line for line in lines if self._is_news(line)]
+        news = set(self.news)
+        self._places: dict[tuple[int | None, str], list[int]] = defaultdict(list)
+        for line in lines:
+            for term in {
+                term for part in (chat.burst(line) if line in news else [line]) for term in part.terms
+            }:
+                self._places[line.topic, term].append(line.index)
+                if line in news or line.does(Act.OBJECT) or term not in line.slots:
+                    self._places[None, term].append(line.index)
+
+    def _is_news(self, line: Line) -> bool:
+        """Trouble that opens a stretch of talk is news. In the middle of one, it is an argument."""
+        if line.does(Act.REVISE, Act.ALARM) or line in self.fallbacks:
+            return True
+        first = self._chat.burst(line)[0]
+        previous = self._chat.before_in_topic(first, 1)
+        return line.does(Act.TROUBLE) and all(
+            minutes_between(other, first) > _PAUSE_MINUTES for other in previous
+        )
+
+    def first_about(self, decision: Decision) -> Line | None:
+        """After the decision, and naming its subject or value, or in reply to it."""
+        last = decision.last
+        end = self._chat.burst(last)[-1].index if last in decision.statements else last.index
+        replies = (reply for line in decision.statements for reply in line.replies)
+        hits = [reply.index for reply in replies if reply in self._lines and reply.index > end]
+        values = {value for value, slot in decision.slots.items() if slot is not Slot.COUNT}
+        for term in decision.words | values:
+            for topic, reach in ((None, _REACH_MESSAGES), (last.topic, len(self._chat.lines))):
+                places = self._places.get((topic, term), [])
+                start = bisect_right(places, end)
+                hits += [index for index in places[start : start + 1] if index - end <= reach]
+        return self._chat.lines[min(hits)] if hits else None
+
+
+class Values:
+    """Days, times and amounts by unit. A new one often replaces an old one without a word of why."""
+
+    def __init__(self, chat: Conversation) -> None:
+        self._chat = chat
+        self._lines: dict[str, list[Line]] = defaultdict(list)
+        for line in chat.lines:
+            # The date in a promise is the promise's own.
+            if line.does(Act.REVISE, Act.SETTLE) or not line.does(Act.COMMIT, Act.JEST, Act.MUSE):
+                for name in _units(line.slots):
+                    self._lines[name].append(line)
+
+    def have_rival_for(self, decision: Decision) -> bool:
+        end = self._chat.burst(decision.last)[-1].index
+        for name in _units(decision.slots):
+            lines = self._lines.get(name, [])
+            start = bisect_right(lines, end, key=lambda line: line.index)
+            for line in lines[start : start + _REACH_VALUES]:
+                if _same_matter(decision, line, name) and any(
+                    value not in decision.slots and unit(value, slot) == name
+                    for value, slot in line.slots.items()
+                ):
+                    return True
+        return False
+
+
+def _units(slots: dict[str, Slot]) -> set[str]:
+    return {unit(value, slot) for value, slot in slots.items()} - {""}
+
+
+def _same_matter(decision: Decision, line: Line, name: str) -> bool:
+    last = decision.last
+    if line.index - last.index > _REACH_MESSAGES and line.topic != last.topic:
+        return False
+    if line.does(Act.ASK) and not line.does(Act.PROPOSE, Act.REVISE):
+        return False
+    if line.words & decision.words or (name == "%" and not line.does(Act.TROUBLE)):
+        return True
+    reopened = minutes_between(last, line) > _PAUSE_MINUTES
+    chooses = line.does(Act.PROPOSE, Act.SETTLE)
+    if line.topic == last.topic:
+        return line.does(Act.REVISE) or (reopened and (chooses or len(line.words) <= 1))
+    # A value with no subject of its own, or one that revises, can only be about an earlier one.
+    revises = name not in WHEN and line.does(Act.REVISE, Act.FALL_BACK)
+    return reopened and (revises or (chooses and not line.words))
+
+
+def _is_setback(line: Line) -> bool:
+    if line.does(Act.REVISE):
+        return True
+    if line.does(Act.ASK, Act.MUSE, Act.JEST):
+        return False
+    return line.does(Act.TROUBLE, Act.OBJECT) or (line.does(Act.ALARM) and not line.does(Act.AGREE))
+
+
+def _fallback_after(chat: Conversation, line: Line) -> Line | None:
+    """A report after a silence is bad news, in any words, if somebody soon turns to a next best thing."""
+    if not line.index or minutes_between(chat.lines[line.index - 1], line) <= _PAUSE_MINUTES:
+        return None
+    for other in [line, *chat.after(line, _FALLBACK_WITHIN)]:
+        if minutes_between(line, other) > _PAUSE_MINUTES:
+            break
+        if other is not line and other.does(Act.FALL_BACK) and not other.does(Act.MUSE, Act.JEST):
+            return other
+        if other.does(Act.PROPOSE) or (other.does(Act.ASK) and other.speaker == line.speaker):
+            # This opens a new matter, and a next best thing would replace what it proposes.
+            break
+    return None
