@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from bot.chats.rules import Rules, language_of
+from bot.chats.language import language_of
+from bot.chats.rules import Rules
 from bot.jobs.payloads import DESTINATION, DOCUMENT, REQUEST, Request
 from bot.platforms.base import Destination
 from bot.render.document import Document

@@ -1,23 +1,21 @@
 """Applies a batch of events to the store: in order, in one transaction, and harmlessly a second time."""
 
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from bot.chats import presence
 from bot.chats.desk import Desk
+from bot.chats.language import note_language
 from bot.chats.rules import Rules
 from bot.commands.call import Effect
 from bot.commands.router import activates, run_command
 from bot.events import Command, Deleted, Edited, Event, Joined, Moved, Removed, Said
 from bot.jobs import schedule
 from storage.messages import MOVED, Arrival, Selection, sent_at
-from storage.store import Store, Transaction
+from storage.store import Store, Transaction, Turn
 from summarizer.message import Message
-
-_HANGUL = re.compile("[ㄱ-ㅣ가-힣]")
 
 
 @dataclass(slots=True)
@@ -25,8 +23,6 @@ class Outcome:
     """What is left to do once a batch is committed."""
 
     effects: list[Effect] = field(default_factory=list)
-    erased_from: set[str] = field(default_factory=set)
-    """The chats whose messages must also leave any buffer."""
     has_jobs: bool = False
 
 
@@ -36,14 +32,16 @@ class Ingest:
     rules: Mapping[str, Rules]
     clock: Callable[[], float]
 
-    def apply(self, events: Sequence[Event]) -> Outcome:
+    def apply(self, events: Sequence[Event], turn: Turn | None = None) -> Outcome:
         with self.store.writing() as transaction:
+            if turn:
+                transaction.require_turn(turn)
             batch = _Batch(transaction, self.rules, self.clock())
             transaction.chats.ensure({event.chat for event in events})
             for event in events:
                 batch.apply(event)
             batch.finish()
-            return Outcome(batch.effects, transaction.erased_from, transaction.jobs.added)
+            return Outcome(batch.effects, transaction.jobs.added)
 
 
 class _Batch:
@@ -100,10 +98,10 @@ class _Batch:
             )
             self.said(self.desk(chat.moved_to), replace(event, message=moved))
             return
+        shows_language = not event.past or desk.rules.reads_history
+        if shows_language and (chat.korean is None or chat.active_since is not None):
+            note_language(chat, message.text)
         if not event.past:
-            if chat.korean is None or chat.active_since is not None:
-                korean = float(_HANGUL.search(message.text) is not None)
-                chat.korean = korean if chat.korean is None else round(0.9 * chat.korean + 0.1 * korean, 3)
             self.seen(desk, sent_at(message))
         if desk.rules.serves(chat):
             if not event.past:
@@ -126,12 +124,16 @@ class _Batch:
             chat, message, time = desk.chat, said.message, sent_at(said.message)
             if time < (chat.kept_since(self.now) or time):
                 continue
+            if chat.erased_before and any(
+                time < chat.erased_before.get(user or "", 0) for user in (None, message.speaker_id)
+            ):
+                continue
             choice = choices.get((chat.key, message.speaker_id or ""))
             # Live messages come in order, which says more exactly than a clock what followed a consent.
             keep = desk.rules.may_store(chat, choice, time if said.past else math.inf)
             if keep or not said.past:
                 arrivals.append(Arrival(chat, message, keep))
-            if not said.past:
+            if said.missed or not said.past:
                 live.add((chat.key, message.id))
         for arrival, number in self.store.messages.add(arrivals):
             if (arrival.chat.key, arrival.message.id) in live:

@@ -20,6 +20,7 @@ class Rules:
     command_prefix: str = "/"
     reports_deletions: bool = True
     inviter_is_admin: bool = False
+    reads_history: bool = False
     personal: bool = False
     """One person at a terminal: no notices, no rate limits, and no timed posts or expiry unless asked for."""
 
@@ -53,15 +54,8 @@ def rules_from(settings: Settings) -> Mapping[str, Rules]:
             consent=settings.telegram_consent,
             reports_deletions=False,
         ),
-        "slack": Rules(settings.timezone, command_prefix="/summary ", inviter_is_admin=True),
+        "slack": Rules(
+            settings.timezone, command_prefix="/summary ", inviter_is_admin=True, reads_history=True
+        ),
         "console": Rules(settings.timezone, personal=True),
     }
-
-
-def language_of(chat: Chat, app_language: str | None = None) -> str:
-    """The chat's setting, else what its members write, else what the asker's app speaks."""
-    if chat.preferences.language:
-        return chat.preferences.language
-    if chat.korean is not None:
-        return "ko" if chat.korean >= 0.3 else "en"
-    return "ko" if (app_language or "ko").startswith("ko") else "en"

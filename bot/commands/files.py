@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from bot.chats.language import language_of_app
 from bot.chats.rules import Rules
 from bot.commands.call import Effect
 from bot.exports import choose_chat, read_upload
@@ -29,7 +30,7 @@ class FileDesk:
     async def summarize(self, platform: Platform, effect: Effect) -> None:
         command = effect.command
         assert command is not None and command.attachment is not None
-        language = "ko" if (command.language or "ko").startswith("ko") else "en"
+        language = language_of_app(command.language)
         async with self._one_at_a_time:
             try:
                 data = await platform.download(command.attachment)
