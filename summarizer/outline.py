@@ -1,9 +1,8 @@
 """What a digest will hold, before any of it is written: its topics, which to show, and its highlights."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from summarizer.digest import Highlights
+from summarizer.digest import Action, Point
 from summarizer.highlights import find_highlights
 from summarizer.message import Message
 from summarizer.text.language import detect_language
@@ -12,6 +11,7 @@ from summarizer.topics.ranking import is_small_talk, spread, substance
 from summarizer.topics.splitting import split_topics
 
 _HIGHLIGHT_WEIGHT = 1.0
+_FEW_WORDS = 3
 
 
 class Outline:
@@ -24,18 +24,28 @@ class Outline:
         self.highlights = find_highlights(
             [messages_of(topic) for topic in self.topics], self.language, highlights
         )
-        settled = Counter(item.sources[0] for item in (*self.highlights.decisions, *self.highlights.actions))
+        settled: list[Point | Action] = [*self.highlights.decisions, *self.highlights.actions]
+        settles = {item.sources[0] for item in settled}
         self._weights = {
-            at: substance(topic) + _HIGHLIGHT_WEIGHT * sum(settled[line.message.id] for line in topic)
+            at: substance(topic) + _HIGHLIGHT_WEIGHT * sum(line.message.id in settles for line in topic)
             for at, topic in enumerate(self.topics)
         }
+        self.quoted = {item.sources[0]: item.text for item in (*settled, *self.highlights.questions)}
+        """The highlights' texts, by the id of the message that each quotes."""
+        self._told = {at for at, topic in enumerate(self.topics) if _is_told(topic, self.quoted)}
         self._serious = {
             at: weight for at, weight in self._weights.items() if not is_small_talk(self.topics[at], weight)
         }
 
     def shown(self, count: int) -> list[int]:
-        """The places of the topics to show, the weightiest first. Small talk only when there is nothing else."""
-        return spread(self._serious, self.topics, count) or spread(self._weights, self.topics, count // 2)
+        """The places of the topics to show, the weightiest first.
+
+        Small talk, and what the highlights tell in full, is shown only when there is nothing else.
+        """
+        untold = {at: weight for at, weight in self._serious.items() if at not in self._told}
+        return spread(untold or self._serious, self.topics, count) or spread(
+            self._weights, self.topics, count // 2
+        )
 
     def latest(self, count: int) -> list[int]:
         """The serious topics that were spoken of last."""
@@ -46,9 +56,11 @@ class Outline:
         return at not in self._serious and not self.topics[at][0].crowded
 
 
+def _is_told(topic: Sequence[Line], told: dict[str, str]) -> bool:
+    """Whether all that it says beyond the highlights is a few words of reply."""
+    untold = {stem for line in topic if told.get(line.message.id) != line.message.text for stem in line.terms}
+    return len(untold) <= _FEW_WORDS and any(line.message.id in told for line in topic)
+
+
 def messages_of(topic: Sequence[Line]) -> list[Message]:
     return [line.message for line in topic]
-
-
-def quoted_ids(highlights: Highlights) -> set[str]:
-    return {item.sources[0] for item in (*highlights.decisions, *highlights.actions, *highlights.questions)}

@@ -4,23 +4,40 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from summarizer.highlights.dates import Slot, slots
 from summarizer.text.clipping import clip, width
 from summarizer.text.cues import Cue, cues
-from summarizer.text.normalize import URL
+from summarizer.text.normalize import URL, normalize
 from summarizer.text.words import Kind, terms
 from summarizer.topics.lines import Line
 
 _WIDEST = 200
 _WIDEST_JOINED = 100
 _ANSWER_REACH = 3
+_PAUSE_MINUTES = 60
+_AMENDED_SLOTS = (Slot.DAY, Slot.CLOCK, Slot.MONEY)
+# Not after an initial, a title, "p.m." or the number of an item in a list.
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bM[rs]\.)(?<!\bMrs\.)(?<!\b[DS][rt]\.)(?<!\.[a-z]\.)(?<!\b\d\.) +|(?<=[。！？])|\n"
+    r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bM[rs]\.)(?<!\bMrs\.)(?<!\b[DS][rt]\.)(?<!\.[a-z]\.)(?<!\b\d\.) +"
+    r"|(?<=[。！？])|\n"
 )
 _ATTACHMENT = re.compile(r"<\w+>")
 _HANGING = re.compile(
     r"(?:[는은인한]데|[고서면며랑을를에]|니까|지만|부터|에서|,|\b(?:and|but|so|because|or|to|the|if))$"
 )
-_TRAILING_NOISE = re.compile(r"(?<![ㅇㅊ])[ㅋㅎㅠㅜ]{2,}$")
+_TAKES_BACK = re.compile(
+    r"(?:no|not|nope|jk|just kidding|kidding)\W*$|농담|뻥이|[은는] (?:뻥|농담)|라고 할", re.IGNORECASE
+)
+# Not "yes", "no" or "but", which change what is being said.
+_LEADING_NOISE = re.compile(
+    r"^(?:(?:oh+|ah+|hm+|um+|ugh|wow|omg|lol|(?:ha){2,}|hey|hi|hello|btw|by the way|anyway|so|and|also)"
+    r"(?![ ,]+(?:no|yes|far|much|many|sorry|do|am|is|are)\b)[,.! ]+"
+    r"|(?:well|actually|you know|i mean|listen|look|guys|ok|okay|cool|great|nice|thanks|right|alright), "
+    r"|ㅋㅋ+(?!ㅋ) ?"
+    r"|(?:아 맞다|아|오|음|어|와|헐|헉|앗|참|근데|글고|글구|그리고|얘들아|혹시|안녕하세요),? )+(?=\S+ \S)",
+    re.IGNORECASE,
+)
+_TRAILING_NOISE = re.compile(r"(?:(?<![ㅇㅊ])[ㅋㅎㅠㅜ]{1,40}|[~^;]{1,9}| [:;]-?[()DP*/]{1,5}| btw!{0,9})$")
 
 
 @dataclass(slots=True, eq=False)
@@ -29,33 +46,41 @@ class Passage:
     lines: list[Line]
     terms: dict[str, Kind]
     cues: int
-    whole: bool
-    """Whether it follows the passage before it without anything left out between them."""
     context: "Passage | None" = None
     """What it makes no sense without: the question that it answers."""
     answer: "Passage | None" = None
+    """The first reply to it, if it is a question."""
+    amendment: "Passage | None" = None
+    """What later moved the day, time or price that it names."""
 
     @property
     def speaker(self) -> str:
         return self.lines[0].speaker
 
+    def extend(self, rest: "Passage") -> None:
+        self.text += f" {rest.text}"
+        self.lines = list(dict.fromkeys(self.lines + rest.lines))
+        self.terms |= rest.terms
+        self.cues |= rest.cues
+
 
 def cut_passages(topic: Sequence[Line]) -> list[Passage]:
     passages: list[Passage] = []
     for line in topic:
-        for at, text in enumerate(_sentences(line.message.text)):
-            last = passages[-1] if passages else None
-            follows = bool(last and (at or line.continues(last.lines[-1])))
-            if last and follows and not at and _is_fragment(last, text):
-                last.text += f" {text}"
-                last.lines.append(line)
-                last.terms |= line.terms if text == line.message.text else terms(text)
-                last.cues |= cues(text)
+        for text in _sentences(line.message.text):
+            found = {stem: kind for stem, kind in terms(text).items() if stem in line.terms}
+            passage = Passage(text, [line], found, cues(text) | line.cues & (Cue.BANTER | Cue.OPENER))
+            if passages and _belong_together(passages[-1], passage):
+                passages[-1].extend(passage)
             else:
-                found = {stem: kind for stem, kind in terms(text).items() if stem in line.terms}
-                passages.append(Passage(text, [line], found, cues(text), follows))
+                passages.append(passage)
     _pair_answers(passages)
+    _note_amendments(passages)
     return passages
+
+
+def named_values(text: str) -> dict[str, Slot]:
+    return dict(slots(normalize(text)))
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -63,14 +88,52 @@ def _sentences(text: str) -> Iterator[str]:
     for sentence in _SENTENCE_END.split(text):
         parts = (" ".join(part.split()) for part in URL.split(_ATTACHMENT.sub(" ", sentence)))
         if plain := clip(" … ".join(filter(None, parts)), _WIDEST):
-            yield _TRAILING_NOISE.sub("", plain).rstrip() or plain
+            yield _TRAILING_NOISE.sub("", _LEADING_NOISE.sub("", plain)) or plain
 
 
-def _is_fragment(passage: Passage, rest: str) -> bool:
-    if passage.cues & Cue.QUESTION or width(passage.text) + width(rest) > _WIDEST_JOINED:
+def _belong_together(first: Passage, second: Passage) -> bool:
+    if width(first.text) + width(second.text) > _WIDEST_JOINED:
         return False
-    afterthought = len(rest.split()) == 1 and not {Kind.FIGURE, Kind.TIME}.isdisjoint(terms(rest).values())
-    return afterthought or bool(_HANGING.search(passage.text))
+    if first.lines[-1] is second.lines[0]:
+        scraps = (passage for passage in (first, second) if passage.terms and len(passage.text.split()) <= 2)
+        return any(scraps) or bool(_TAKES_BACK.match(second.text))
+    if (
+        not second.lines[0].continues(first.lines[-1])
+        or first.cues & Cue.QUESTION
+        or second.cues & Cue.OPENER
+    ):
+        return False
+    afterthought = len(second.text.split()) == 1 and not {Kind.FIGURE, Kind.TIME}.isdisjoint(
+        second.terms.values()
+    )
+    return afterthought or bool(
+        (_HANGING.search(first.text) and second.terms) or _TAKES_BACK.match(second.text)
+    )
+
+
+def _note_amendments(passages: Sequence[Passage]) -> None:
+    """After a cancellation or a long pause, the fullest statement of a day, time or price is what stands."""
+    fullest: dict[Slot, tuple[Passage, dict[str, Slot]]] = {}
+    standing: dict[Slot, tuple[Passage, dict[str, Slot]]] = {}
+    later = None
+    for passage in reversed(passages):
+        if later and (
+            later.cues & Cue.CHANGE or later.lines[0].minute - passage.lines[-1].minute > _PAUSE_MINUTES
+        ):
+            standing = fullest | standing
+        dated = not {Kind.FIGURE, Kind.TIME}.isdisjoint(passage.terms.values())
+        named = named_values(passage.text) if dated else {}
+        for slot in _AMENDED_SLOTS:
+            own = {value for value in named if named[value] is slot}
+            if own and slot in standing and own.isdisjoint(standing[slot][1]):
+                passage.amendment = passage.amendment or standing[slot][0]
+            if (
+                own
+                and not passage.cues & Cue.QUESTION
+                and (slot not in fullest or len(named) > len(fullest[slot][1]))
+            ):
+                fullest[slot] = passage, named
+        later = passage
 
 
 def _pair_answers(passages: Sequence[Passage]) -> None:
@@ -79,11 +142,10 @@ def _pair_answers(passages: Sequence[Passage]) -> None:
         line = passage.lines[0]
         if line.message.id not in of_message:
             asked = of_message.get(line.message.reply_to or "") or _question_before(passages, at)
-            if asked and asked.speaker != passage.speaker:
-                if asked.cues & Cue.QUESTION and not passage.cues & Cue.QUESTION:
+            if asked and asked.speaker != passage.speaker and _leans(passage, asked):
+                passage.context = asked
+                if asked.cues & Cue.QUESTION and (passage.terms or passage.cues & Cue.RESPONSE):
                     asked.answer = asked.answer or passage
-                if _leans(passage, asked):
-                    passage.context = asked
         for line in passage.lines:
             if line.message.id not in of_message or passage.cues & Cue.QUESTION:
                 of_message[line.message.id] = passage

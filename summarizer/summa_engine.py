@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from itertools import islice
 
 from summarizer.digest import Point
-from summarizer.passages import cut_passages
+from summarizer.passages import Passage
 from summarizer.quoting import cost, quotation
-from summarizer.topics.lines import Line
 
 # summa compares every sentence with every other, so a long topic is ranked in blocks.
 _BLOCK = 100
 
 
-def summa_points(topic: Sequence[Line], room: float) -> list[Point]:
+def summa_points(passages: Sequence[Passage], room: float) -> list[Point]:
     """Empty when summa finds nothing, as it does in a topic whose sentences share no word."""
     from summa.summarizer import summarize
 
-    passages = cut_passages(topic)
     scores: dict[int, float] = {}
     for start in range(0, len(passages), _BLOCK):
         texts = [passage.text for passage in passages[start : start + _BLOCK]]

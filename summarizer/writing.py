@@ -4,12 +4,14 @@ import hashlib
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from summarizer.digest import Point
 from summarizer.grounding import ground
 from summarizer.message import Message
+from summarizer.options import DEFAULT_MODELS
 from summarizer.text.clipping import width
 from summarizer.text.language import detect_language
 from summarizer.writer import Draft, Progress, Stop, SummaryCache, Writer, Writers
@@ -19,43 +21,87 @@ logger = logging.getLogger(__name__)
 # Part of every cache key. Raise it when grounding changes, so that older verdicts are not served.
 _CACHE_FORMAT = 1
 _WIDEST_INPUT = 5000
+_WIDE_ENOUGH_TO_TELL = 200
+
+_Messages = Sequence[Message]
 
 
 @dataclass(frozen=True, slots=True)
 class Written:
     model: str
     points: Sequence[Point]
-    skipped: int
-    """How many messages at the beginning of an overlong topic the model was not given."""
+    covered: frozenset[str]
+    """The messages that the points speak for: not those of a refused piece, or beyond the bound on input."""
 
 
-def write_topics(
-    topics: Sequence[Sequence[Message]],
-    writers: Writers,
-    cache: SummaryCache | None = None,
-    stop: Stop | None = None,
-    progress: Progress | None = None,
-) -> list[Written | None]:
-    """None for a topic that has no model, was not reached in time, failed, or did not hold."""
-    endings = [_ending(topic) for topic in topics]
-    by_language: dict[str, list[int]] = defaultdict(list)
-    for at, ending in enumerate(endings):
-        if ending:
-            by_language[detect_language(message.text for message in ending)].append(at)
-    written: list[Written | None] = [None] * len(topics)
-    done = 0
-    for language, places in by_language.items():
-        if writer := writers.writer_for(language):
-            share = _share_of(progress, done, len(places), len(topics))
-            found = _write(writer, language, [endings[at] for at in places], cache, stop, share)
-            for at, points in zip(places, found, strict=True):
-                if points:
-                    written[at] = Written(writer.name, points, len(topics[at]) - len(endings[at]))
-        done += len(places)
-    return written
+@dataclass(frozen=True, slots=True)
+class Writing:
+    """One request's use of the models."""
+
+    writers: Writers
+    cache: SummaryCache | None = None
+    stop: Stop | None = None
+    progress: Progress | None = None
+
+    def write(self, topics: Sequence[_Messages], chat_language: str | None = None) -> list[Written | None]:
+        """None for a topic that has no model, was not reached in time, failed, or did not hold."""
+        endings = [_ending(topic) for topic in topics]
+        by_language: dict[str, list[int]] = defaultdict(list)
+        for at, ending in enumerate(endings):
+            if ending:
+                by_language[_language(ending, chat_language)].append(at)
+        written: dict[int, Written] = {}
+        done = 0
+        for language, places in by_language.items():
+            if writer := self.writers.writer_for(language):
+                progress = _part_of(self.progress, done, len(places), len(topics))
+                found = self._write(writer, language, [endings[at] for at in places], progress)
+                written |= {at: each for at, each in zip(places, found, strict=True) if each and each.points}
+            done += len(places)
+        return [written.get(at) for at in range(len(topics))]
+
+    def _write(
+        self, writer: Writer, language: str, topics: Sequence[_Messages], progress: Progress | None
+    ) -> list[Written | None]:
+        keys = [_key(writer, topic) for topic in topics]
+        found: dict[str, Written] = {}
+        if self.cache is not None:
+            with _tolerated("Reading the summary cache"):
+                found = {key: _decode(writer.name, value) for key, value in self.cache.get(keys).items()}
+        missing = {key: topic for key, topic in zip(keys, topics, strict=True) if key not in found}
+        for key, drafts in zip(missing, self._drafts(writer, [*missing.values()], progress), strict=True):
+            if drafts is not None:
+                with _tolerated("Checking or caching a summary"):
+                    found[key] = _grounded(writer.name, drafts, missing[key], language)
+                    # A refusal is stored too, or it would be generated again at every request.
+                    if self.cache is not None:
+                        self.cache.put(key, _encode(found[key]), [message.id for message in missing[key]])
+        return [found.get(key) for key in keys]
+
+    def _drafts(
+        self, writer: Writer, topics: Sequence[_Messages], progress: Progress | None
+    ) -> list[list[Draft] | None]:
+        if not topics or (self.stop and self.stop()):
+            return [None] * len(topics)
+        with _tolerated(f"Writing with {writer.name}"):
+            return writer.write(topics, self.stop, progress)
+        if len(topics) == 1:
+            return [None]
+        # One topic must not cost the others their summaries.
+        return [drafts for topic in topics for drafts in self._drafts(writer, [topic], None)]
 
 
-def _ending(topic: Sequence[Message]) -> Sequence[Message]:
+@contextmanager
+def _tolerated(work: str) -> Iterator[None]:
+    """A topic can always be quoted, so no failure here is worth losing the digest for."""
+    try:
+        yield
+    except Exception as error:
+        # Only its type, since an error's text may hold a message.
+        logger.warning("%s failed (%s); the digest goes on without it", work, type(error).__name__)
+
+
+def _ending(topic: _Messages) -> _Messages:
     """All of it; or, to bound the work, as much of its end as fits, since that is where things stand."""
     room = _WIDEST_INPUT
     for at in reversed(range(len(topic))):
@@ -65,55 +111,43 @@ def _ending(topic: Sequence[Message]) -> Sequence[Message]:
     return topic
 
 
-def _share_of(progress: Progress | None, before: int, own: int, total: int) -> Progress | None:
+def _language(topic: _Messages, chat_language: str | None) -> str:
+    """In a Spanish chat, a few words that look English are more likely Spanish."""
+    foreign = chat_language is not None and chat_language not in DEFAULT_MODELS
+    if chat_language and foreign and sum(width(message.text) for message in topic) < _WIDE_ENOUGH_TO_TELL:
+        return chat_language
+    return detect_language(message.text for message in topic)
+
+
+def _part_of(progress: Progress | None, before: int, own: int, total: int) -> Progress | None:
     if progress is None:
         return None
     return lambda done, of: progress(before + own * done // max(of, 1), total)
 
 
-def _write(
-    writer: Writer,
-    language: str,
-    topics: Sequence[Sequence[Message]],
-    cache: SummaryCache | None,
-    stop: Stop | None,
-    progress: Progress | None,
-) -> list[list[Point]]:
-    keys = [_key(writer, topic) for topic in topics]
-    stored = cache.get(keys) if cache is not None else {}
-    points = {
-        key: [Point(text, tuple(ids)) for text, ids in json.loads(value)] for key, value in stored.items()
-    }
-    missing = {key: topic for key, topic in zip(keys, topics, strict=True) if key not in points}
-    for (key, topic), drafts in zip(
-        missing.items(), _drafts(writer, [*missing.values()], stop, progress), strict=True
-    ):
-        if drafts is not None:
-            points[key] = [point for draft in drafts for point in ground(draft, topic, language)]
-            if cache is not None:
-                # A refusal is stored too, as no points, or it would be generated again at every request.
-                value = json.dumps([(point.text, point.sources) for point in points[key]])
-                cache.put(key, value, [message.id for message in topic])
-    return [points.get(key, []) for key in keys]
+def _grounded(model: str, drafts: Sequence[Draft], topic: _Messages, language: str) -> Written:
+    points: dict[str, Point] = {}
+    covered = {message.id for message in topic}
+    for draft in drafts:
+        held = ground(draft, topic, language)
+        for point in held:
+            points.setdefault(point.text, point)
+        if not held:
+            covered -= {message.id for message in draft.messages}
+    return Written(model, [*points.values()], frozenset(covered))
 
 
-def _drafts(
-    writer: Writer, topics: Sequence[Sequence[Message]], stop: Stop | None, progress: Progress | None
-) -> list[list[Draft] | None]:
-    if not topics or (stop and stop()):
-        return [None] * len(topics)
-    try:
-        return writer.write(topics, stop, progress)
-    except Exception as error:
-        if len(topics) > 1:
-            return [drafts for topic in topics for drafts in _drafts(writer, [topic], stop, None)]
-        # Only its type, since an error's text may hold a message.
-        logger.warning(
-            "%s failed on a topic (%s), which is quoted instead", writer.name, type(error).__name__
-        )
-        return [None]
-
-
-def _key(writer: Writer, topic: Sequence[Message]) -> str:
+def _key(writer: Writer, topic: _Messages) -> str:
     content = [(message.id, message.speaker, message.text) for message in topic]
     return hashlib.sha256(json.dumps([_CACHE_FORMAT, writer.fingerprint, content]).encode()).hexdigest()
+
+
+def _encode(written: Written) -> str:
+    points = [(point.text, point.sources) for point in written.points]
+    return json.dumps({"points": points, "covered": sorted(written.covered)})
+
+
+def _decode(model: str, value: str) -> Written:
+    stored = json.loads(value)
+    points = [Point(text, tuple(sources)) for text, sources in stored["points"]]
+    return Written(model, points, frozenset(stored["covered"]))

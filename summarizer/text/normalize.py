@@ -6,6 +6,7 @@ import unicodedata
 from summarizer.text.memo import remembered
 
 URL = re.compile(r"(?:https?://|www\.)[^\s<>\"]+", re.IGNORECASE)
+LAUGHTER = r"a?(?:h[ae]){2,}h?|l+o+l+z?|lmf?ao+|rofl|xd+"
 
 
 def _table(entries: str) -> dict[str, str]:
@@ -55,7 +56,7 @@ _ENGLISH_WORD = re.compile(
     r"(?<![\w@#./-])(?:w/o?(?!\w)|[a-z0-9]+(?:'[a-z]+)?(?![\w@/-]|\.\w))", re.IGNORECASE
 )
 _NEGATION = re.compile(r"(do|does|did|is|are|was|were|has|have|had|could|would|should|must|need)n'?t")
-_LAUGHTER = re.compile(r"a?(?:h[ae]){2,}h?|l+o+l+z?|lmf?ao+|rofl|xd+")
+_LAUGHTER = re.compile(LAUGHTER)
 _STRETCHED = re.compile(r"([a-z가-힣!?~])\1{3,}")
 
 

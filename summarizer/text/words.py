@@ -29,7 +29,8 @@ class Word(NamedTuple):
 
 _TOKEN = re.compile(
     r"(?P<figure>[$€£₩¥]?\d+(?:[.,:/]\d+)*"
-    r"(?:%|[a-z]{1,2}(?![a-z])|(?:[십백천만억]+원?|시간|개월|[원시분일월년명개박층호주장번동차인석])|[日月年時时点円元])?)"
+    r"(?:%|[a-z]{1,2}(?![a-z])|(?:[십백천만억]+원?|시간|개월|포기|[원시분일월년명개박층호주장번동차인석건대곡병권])|[日月年時时点円元])?)"
+    r"|(?P<spelled>(?<![가-힣])(?:[일이삼사오육칠팔구]?[십백천만]){1,4} ?원)"
     r"|(?P<unspaced>[\u4e00-\u9fff]+|[\u0e01-\u0e4e]+)"
     r"|(?P<katakana>[\u30a1-\u30fa\u30fc]{2,})"
     r"|(?P<word>[a-zß-öø-ɏḀ-ỿ\u0370-\u052f\u05d0-\u05ea\u0620-\u065f\u0900-\u0963\u0980-\u0dff\u10a0-\u10ff]"
@@ -75,7 +76,7 @@ def _token_words(token: re.Match[str]) -> Iterator[Word]:
                 yield Word(sys.intern(text[at : at + size]), Kind.SUBJECT, start, start + size)
     else:
         yield Word(
-            sys.intern(text), Kind.FIGURE if token.lastgroup == "figure" else Kind.SUBJECT, *token.span()
+            sys.intern(text), Kind.SUBJECT if token.lastgroup == "katakana" else Kind.FIGURE, *token.span()
         )
 
 
@@ -90,6 +91,8 @@ def _alphabetic(word: str) -> tuple[str, Kind] | None:
     stem = _ENGLISH_ENDING.sub("", word)
     if stem != word and stem[-1] == stem[-2] and stem[-1] not in "ls":
         stem = stem[:-1]
+    if word.removesuffix("s") in vocabulary.FUNCTION_WORDS:
+        return None
     if stem in vocabulary.ENGLISH_TIMES:
         return stem, Kind.TIME
     plain = word.endswith("ly") or not vocabulary.ENGLISH_PLAIN.isdisjoint((word, stem, f"{stem}e"))

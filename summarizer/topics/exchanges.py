@@ -17,10 +17,10 @@ ROOMY_MESSAGES = 60
 """Past this size a topic is ever more ready to end, so that endless talk still comes in readable parts."""
 TERM_WEIGHTS = {Kind.SUBJECT: 1.0, Kind.FIGURE: 0.7, Kind.PLAIN: 0.35, Kind.TIME: 0.25}
 
-_LIVE_MINUTES = 90
+_LIVE_MINUTES = 180
 _LIVE_MESSAGES = 120
 _LIVE_EXCHANGES = 24
-_PAUSE_MINUTES = 15
+_PAUSE = 5
 _LOOKAHEAD_MESSAGES = 8
 _FRESH_MESSAGES = 8
 _LONGEST_THREAD = 240
@@ -47,13 +47,16 @@ class _Weights:
     addressee_founded: float = 0
     both_in: float = 0
     first_answer: float
-    reaction: float = 0
+    awaited: float = 0
+    skipped_by_reply: float = -2
     command: float = 4
     new: float
     new_opener: float
     new_question: float
     new_response: float
     new_subjects: float = 0
+    new_wordless: float = 0
+    new_burst: float = 0
     new_speaker: float
     new_after_pause: float = 0
     new_replied_to: float = 1.2
@@ -62,16 +65,18 @@ class _Weights:
 
 # Among friends or colleagues, everyone joins in whatever is being said.
 _CIRCLE = _Weights(
-    burst=1.2, silence=-2.6, crowding=-0.12, shared_words=1.3, fresh_words=1,
-    speaker_in=0.8, speaker_latest=0.3, speaker_founded=1.3, speaker_called=1,
-    addressee_in=0.7, addressee_latest=0.7, first_answer=0.6, reaction=0.7,
-    new=-4.3, new_opener=3.2, new_question=-0.5, new_response=-0.7, new_speaker=-0.5, new_after_pause=1.2,
+    burst=1, distance=0.4, silence=-2.9, crowding=-0.12, shared_words=1.6, fresh_words=1.2,
+    speaker_in=0.7, speaker_latest=0.3, speaker_founded=1.1, speaker_called=0.5,
+    addressee_in=0.6, addressee_latest=0.6, first_answer=0.8, awaited=0.7,
+    new=-4.3, new_opener=3.4, new_question=-0.5, new_response=-0.8, new_wordless=-1.5, new_burst=0.8,
+    new_speaker=-0.9, new_after_pause=1,
 )  # fmt: skip
 # In a crowd, whoever asks stays with their question, while helpers go from one to the next.
 _CROWD = _Weights(
     burst=2, distance=-0.6, silence=-0.6, crowding=-0.03, shared_words=1, fresh_words=0.5,
     speaker_in=0.5, speaker_age=-0.5, speaker_latest=3, speaker_founded=2, speaker_called=2,
-    addressee_in=4, addressee_age=-1, addressee_latest=1.5, addressee_founded=1.5, both_in=1.5, first_answer=0.3,
+    addressee_in=4, addressee_age=-1, addressee_latest=1.5, addressee_founded=1.5, both_in=1.5,
+    first_answer=0.3,
     new=0.5, new_opener=2, new_question=2, new_response=-1, new_subjects=0.5, new_speaker=1.5,
 )  # fmt: skip
 
@@ -135,8 +140,11 @@ class _Floor:
         ahead = [later for later in ahead if later.minute - line.minute <= LOOKAHEAD_MINUTES]
         said = _burst_terms(line, ahead)
         best, best_score = None, self._novelty(line, said, ahead, weights)
+        # People use the reply button to skip over talk about something else.
+        skipped_to = [self._of_message.get(later.message.reply_to or "") for later in ahead[:2]]
         for exchange in self._live:
             score = _nearness(line, said, exchange, weights) + self._company(line, exchange, weights)
+            score += weights.skipped_by_reply * (exchange in skipped_to)
             if score > best_score:
                 best, best_score = exchange, score
         return best or Exchange()
@@ -145,6 +153,8 @@ class _Floor:
         unheard = {stem for stem, weight in said.items() if weight > 0.5}
         for exchange in self._live:
             unheard -= exchange.terms.keys() & unheard
+        previous = self._lines[line.position - 1]
+        begins_burst = bool(ahead) and ahead[0].continues(line) and not line.continues(previous)
         thread_begins = self._thread_begins.get(line.message.id, inf)
         return (
             weights.new
@@ -152,8 +162,10 @@ class _Floor:
             + weights.new_question * bool(line.cues & Cue.QUESTION)
             + weights.new_response * bool(line.cues & Cue.RESPONSE)
             + weights.new_subjects * min(len(unheard), 3)
+            + weights.new_wordless * (not said)
+            + weights.new_burst * bool(unheard and begins_burst and not line.cues & Cue.RESPONSE)
             + weights.new_speaker * (self._of_speaker.get(line.speaker) not in self._live)
-            + weights.new_after_pause * (line.minute - self._lines[line.position - 1].minute > _PAUSE_MINUTES)
+            + weights.new_after_pause * (line.minute - previous.minute > _PAUSE * line.pace)
             + weights.new_replied_to * any(later.message.reply_to == line.message.id for later in ahead)
             + weights.new_thread * (thread_begins - line.minute <= LOOKAHEAD_MINUTES and bool(unheard))
         )
@@ -189,19 +201,17 @@ def _nearness(line: Line, said: dict[str, float], exchange: Exchange, weights: _
     last = exchange.lines[-1]
     score = (
         weights.distance * log1p(line.position - last.position - 1)
-        + weights.silence * log1p((line.minute - last.minute) / 3)
+        + weights.silence * log1p((line.minute - last.minute) / line.pace)
         + weights.crowding * max(0, len(exchange.lines) - ROOMY_MESSAGES)
     )
+    if last.cues & Cue.QUESTION and last.speaker != line.speaker and not line.cues & Cue.QUESTION:
+        score += weights.awaited
     if shared := [stem for stem in said if stem in exchange.terms]:
         fresh = [stem for stem in shared if line.position - exchange.terms[stem] <= _FRESH_MESSAGES]
         score += weights.shared_words * min(2.5, sum(said[stem] for stem in shared))
         score += weights.fresh_words * min(2, sum(said[stem] for stem in fresh))
     if last.position + 1 == line.position:
-        score += (
-            weights.burst * line.continues(last)
-            + weights.reaction * bool(line.cues & Cue.RESPONSE or not said)
-            + weights.command * last.message.text.startswith("!")
-        )
+        score += weights.burst * line.continues(last) + weights.command * last.message.text.startswith("!")
     return score
 
 

@@ -1,6 +1,7 @@
 """Each message with what topic splitting needs to know about it."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,8 @@ _KOREAN_FULL_NAME = re.compile(r"[가-힣]{3}")
 _CALL = re.compile(r"@([^\s:,]+)|([^\s:]+) ?: ")
 _SCANNED_CHARACTERS = 200
 _BURST_MINUTES = 1.5
+_QUICK_PACE = 3.0
+_PACE_GAPS = 15
 _CROWD_BEHIND, _CROWD_AHEAD = 60, 30
 _CROWD_CALLS = 0.07
 _CROWD_CALLS_TIMES_SPEAKERS = 1.3
@@ -31,12 +34,14 @@ class Line:
     position: int
     minute: float
     """On a clock that never runs backwards, and stands still where messages have no time."""
+    pace: float
+    """The minutes that are no pause at all in this chat: more where answers take an hour."""
     terms: dict[str, Kind]
     """Without the names of the people who are addressed."""
     cues: int
     addressee: str | None = None
     crowded: bool = False
-    """Whether it falls among many people who keep their conversations apart by name, as in a public channel."""
+    """Whether many people around it keep their conversations apart by name, as in a public channel."""
 
     @property
     def speaker(self) -> str:
@@ -69,13 +74,16 @@ def read_lines(messages: Sequence[Message]) -> list[Line]:
     lines: list[Line] = []
     calls = [0.0]
     people: dict[str, str] = {}
+    gaps: deque[float] = deque([0.0], maxlen=_PACE_GAPS)
     minute = 0.0
     last_time = None
     for position, message in enumerate(messages):
         if message.time:
-            minute += max(0.0, (message.time - last_time).total_seconds() / 60) if last_time else 0.0
+            gaps.append(max(0.0, (message.time - last_time).total_seconds() / 60) if last_time else 0.0)
+            minute += gaps[-1]
             last_time = message.time
-        lines.append(Line(message, position, minute, terms(message.text), cues(message.text)))
+        pace = max(_QUICK_PACE, sorted(gaps)[(len(gaps) - 1) // 2])
+        lines.append(Line(message, position, minute, pace, terms(message.text), cues(message.text)))
         calls.append(calls[-1] + _address(lines[-1], people))
         people.update(dict.fromkeys(nicknames(message.speaker), message.speaker))
     _mark_crowds(lines, calls)

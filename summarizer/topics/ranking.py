@@ -7,20 +7,12 @@ from summarizer.text.cues import Cue
 from summarizer.text.words import Kind
 from summarizer.topics.lines import Line
 
-R = dict(
-    plan=1.0,
-    fig=0.5,
-    time=0.5,
-    link=1.0,
-    q=0.3,
-    banter=-1.0,
-    rep=0.5,
-    long=0.5,
-    change=0.5,
-    th=2.2,
-    per=0.45,
-    one=0.9,
-)
+_CUE_WEIGHTS = {Cue.PLAN: 1.0, Cue.LINK: 0.7, Cue.CHANGE: 0.5, Cue.QUESTION: 0.3, Cue.BANTER: -1.0}
+_KIND_WEIGHTS = {Kind.FIGURE: 0.8, Kind.TIME: 0.5}
+_SAME_SUBJECT = 0.5
+_EACH_FOUR_SUBJECTS = 0.5
+# Less is asked of a short topic, since a notice may be a single message.
+_SERIOUS_BY_MESSAGES = (1.25, 1.5, 1.8, 2.0)
 
 
 def substance(topic: Sequence[Line]) -> float:
@@ -28,26 +20,19 @@ def substance(topic: Sequence[Line]) -> float:
     total = 0.0
     seen: set[str] = set()
     for line in topic:
-        kinds = set(line.terms.values())
         subjects = {stem for stem, kind in line.terms.items() if kind is Kind.SUBJECT}
-        total += (
-            R["plan"] * bool(line.cues & Cue.PLAN)
-            + R["fig"] * (Kind.FIGURE in kinds)
-            + R["time"] * (Kind.TIME in kinds)
-            + R["link"] * bool(line.cues & Cue.LINK)
-            + R["q"] * bool(line.cues & Cue.QUESTION)
-            + R["banter"] * bool(line.cues & Cue.BANTER)
-            + R["change"] * bool(line.cues & Cue.CHANGE)
-            + R["rep"] * (not seen.isdisjoint(subjects))
-            + R["long"] * min(4, len(subjects) // 4)
+        total += sum(weight for cue, weight in _CUE_WEIGHTS.items() if line.cues & cue) if line.cues else 0
+        total += sum(weight for kind, weight in _KIND_WEIGHTS.items() if kind in line.terms.values())
+        total += _SAME_SUBJECT * (not seen.isdisjoint(subjects)) + _EACH_FOUR_SUBJECTS * min(
+            4, len(subjects) // 4
         )
         seen |= subjects
     return total
 
 
 def is_small_talk(topic: Sequence[Line], weight: float) -> bool:
-    """`weight` is its substance. Less is asked of a short topic, since a notice may be one message."""
-    return weight < min(R["th"], R["one"] + R["per"] * (len(topic) - 1))
+    """`weight` is its substance."""
+    return weight < _SERIOUS_BY_MESSAGES[min(len(topic), len(_SERIOUS_BY_MESSAGES)) - 1]
 
 
 def spread(weights: Mapping[int, float], topics: Sequence[Sequence[Line]], count: int) -> list[int]:

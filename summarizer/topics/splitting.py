@@ -6,7 +6,7 @@ It is judged once, by its opening. So a topic that has closed keeps exactly its 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import log, sqrt
+from math import log1p, sqrt
 
 from summarizer.text.cues import Cue
 from summarizer.topics.exchanges import (
@@ -17,17 +17,19 @@ from summarizer.topics.exchanges import (
     find_exchanges,
 )
 from summarizer.topics.lines import LOOKAHEAD_MINUTES, Line
+from summarizer.topics.ranking import substance
 
-_OPENING_MESSAGES = 12
+_OPENING_MESSAGES = 16
 _RECENT_TOPICS_OF_TERM = 12
-P = dict(th=0.11, near=0.1, lead=0.05, many=0.03, least=0.8, crowd=0.4, opn=0.0, size=0.5)
+_FIRST_MESSAGES = 3
+_AFTERTHOUGHT_MINUTES = 20
 
 
 @dataclass(slots=True, eq=False)
 class _Topic:
+    founder: str
     last: Line
     size: int = 0
-    speakers: Counter[str] = field(default_factory=Counter)
     terms: Counter[str] = field(default_factory=Counter)
 
 
@@ -41,7 +43,11 @@ def split_topics(lines: Sequence[Line]) -> list[list[Line]]:
         if exchange in topic_of:
             history.add(topic_of[exchange], [line])
         elif line is openings[exchange][-1]:
-            topic_of[exchange] = history.resumed_by(openings[exchange]) or _Topic(line)
+            first = exchange.lines[0]
+            topic = history.resumed_by(openings[exchange])
+            if topic is None and _is_afterthought(openings[exchange], lines):
+                topic = topic_of.get(exchanges[first.position - 1])
+            topic_of[exchange] = topic or _Topic(first.speaker, line)
             history.add(topic_of[exchange], openings[exchange])
     topics = defaultdict(list)
     for line, exchange in zip(lines, exchanges, strict=True):
@@ -54,6 +60,18 @@ def _opening(exchange: Exchange) -> list[Line]:
     return [line for line in exchange.lines[:_OPENING_MESSAGES] if line.minute - begin <= LOOKAHEAD_MINUTES]
 
 
+def _is_afterthought(opening: Sequence[Line], lines: Sequence[Line]) -> bool:
+    """A lone question soon after a conversation is most often about it, however it begins."""
+    first = opening[0]
+    return (
+        len(opening) == 1
+        and not first.crowded
+        and bool(first.cues & Cue.QUESTION)
+        and first.position > 0
+        and first.minute - lines[first.position - 1].minute <= _AFTERTHOUGHT_MINUTES
+    )
+
+
 class _History:
     """The topics so far, indexed by their words."""
 
@@ -64,7 +82,6 @@ class _History:
         for line in lines:
             topic.last = line
             topic.size += 1
-            topic.speakers[line.speaker] += 1
             for stem in line.terms:
                 if stem not in topic.terms:
                     self._of_term[stem] = [*self._of_term[stem][-_RECENT_TOPICS_OF_TERM:], topic]
@@ -74,27 +91,34 @@ class _History:
         first = opening[0]
         weights = {stem: TERM_WEIGHTS[kind] for line in opening for stem, kind in line.terms.items()}
         counts = Counter(stem for line in opening for stem in line.terms)
+        first_words = {stem for line in opening[:_FIRST_MESSAGES] for stem in line.terms}
         shared: dict[_Topic, float] = defaultdict(float)
+        shared_at_once: dict[_Topic, float] = defaultdict(float)
         for stem, weight in weights.items():
             holders = [
-                t for t in self._of_term.get(stem, ()) if first.minute - t.last.minute <= CLOSING_MINUTES
+                topic
+                for topic in self._of_term.get(stem, ())
+                if first.minute - topic.last.minute <= CLOSING_MINUTES
             ]
             for topic in holders:
-                shared[topic] += (
-                    weight * sqrt(min(topic.terms[stem], 3) * min(counts[stem], 3)) / len(holders)
-                )
-        total = sum(weights.values())
-        best, best_score = (
-            None,
-            P["th"] + P["crowd"] * first.crowded + P["opn"] * bool(first.cues & Cue.OPENER),
+                # A word that several topics use points to none of them.
+                rarity = weight / len(holders)
+                shared[topic] += rarity * sqrt(min(topic.terms[stem], 3) * min(counts[stem], 3))
+                shared_at_once[topic] += rarity * (stem in first_words)
+        # Many words on either side, or many topics to choose from, share some by chance.
+        scores = {
+            topic: 2.5 * (log1p(evidence) + log1p(shared_at_once[topic])) - 0.7 * log1p(len(topic.terms) / 30)
+            for topic, evidence in shared.items()
+            if topic.size <= ROOMY_MESSAGES and (not first.crowded or topic.founder == first.speaker)
+        }
+        bar = (
+            0.8
+            + log1p(sum(weights.values()))
+            + log1p(len(shared) / 5)
+            + 1.5 * (substance(opening) <= 0)
+            + 0.7 * bool(first.cues & Cue.OPENER)
+            - 0.6 * any(line.cues & Cue.CHANGE for line in opening)
+            - 0.7 * bool(first.cues & Cue.RESPONSE)
         )
-        for topic, evidence in shared.items():
-            if evidence < P["least"] or topic.size > ROOMY_MESSAGES:
-                continue
-            score = evidence / (total ** P["size"] * len(topic.terms) ** 0.5)
-            score += P["lead"] * topic.speakers[first.speaker] / topic.size
-            score += P["near"] / (1 + max(0, first.minute - topic.last.minute) / 10)
-            score -= P["many"] * log(len(shared))
-            if score > best_score:
-                best, best_score = topic, score
-        return best
+        best = max(scores, key=scores.__getitem__, default=None)
+        return best if best and scores[best] > bar else None

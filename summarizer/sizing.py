@@ -1,0 +1,57 @@
+"""How much a digest may show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from summarizer.digest import Highlights
+from summarizer.message import Message
+from summarizer.options import Length
+from summarizer.text.clipping import width
+from summarizer.topics.lines import Line
+
+_LEAST_TOPIC_WIDTH = 110
+# Below this many characters, a share of the chat would not hold a sentence for each topic.
+_SHORT_CHAT = 800
+_SAMPLED = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    topics: int
+    sentences: int
+    """Generated ones, for each topic."""
+    highlights: int
+    """Of each kind."""
+    share: float
+    """Of the chat's characters, for all that is shown."""
+    detail: float
+    """A topic's quotations may be this many times as wide as the square root of its width."""
+    width: int
+    """Of all topics' quotations together."""
+
+    def room(self, messages: Sequence[Message], shown: Sequence[Sequence[Line]], taken: int = 0) -> float:
+        """The characters left for quotations: a share of a short chat, and a screen of a long one."""
+        sample = " ".join(message.text[:_SAMPLED] for message in messages[:: len(messages) // _SAMPLED + 1])
+        widths = (sum(width(line.message.text) for line in topic) for topic in shown)
+        wanted = sum(max(_LEAST_TOPIC_WIDTH, self.detail * sqrt(topic_width)) for topic_width in widths)
+        room = min(self.width, wanted) * (len(sample) + 1) / (width(sample) + 1)
+        characters = sum(len(message.speaker) + len(message.text) + 2 for message in messages)
+        return room if characters < _SHORT_CHAT else min(room, self.share * characters - taken)
+
+
+SIZES = {
+    Length.SHORT: Size(topics=3, sentences=2, highlights=3, share=0.2, detail=4, width=360),
+    Length.NORMAL: Size(topics=7, sentences=4, highlights=6, share=0.345, detail=7.5, width=1000),
+    Length.LONG: Size(topics=15, sentences=8, highlights=15, share=0.6, detail=14, width=3600),
+}
+
+
+def characters_of(titles: Sequence[str], highlights: Highlights) -> int:
+    texts = [
+        *titles,
+        *(point.text for point in (*highlights.decisions, *highlights.questions)),
+        *(action.text for action in highlights.actions),
+        *(link.url for link in highlights.links),
+    ]
+    return sum(len(text) + 1 for text in texts)

@@ -1,0 +1,112 @@
+"""The noun phrases of a text, as they are written in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from summarizer.text.korean import Morpheme, morphemes
+from summarizer.text.normalize import HANGUL
+from summarizer.text.words import Kind, Word, words
+
+_TOKEN = re.compile(r"[^\s,;:!?()\[\]\"“”~…]+")
+_LONGEST_UNSPACED = 8
+_NOMINAL = frozenset({"NNG", "NNP", "SL", "SH", "XSN", "UNKNOWN"})
+# MeCab reads the beginnings of 이중주차, 백엔드 and 나눔장터 as other things than nouns.
+_NOUN_BEGINNINGS = _NOMINAL | {"XPN", "MM", "NR", "NNB", "VV+ETN"}
+_ENDINGS = ("J", "E", "VCP", "IC", "SF", "SY", "SE", "SC")
+_SUFFIXES = frozenset({"들", "분", "쯤", "짜리", "끼리", "쪽", "땜", "때", "용"})
+# As a title, these would read as a verdict on the subject beside them.
+_VERDICTS = frozenset(
+    [
+        "취소",
+        "확정",
+        "완료",
+        "찬성",
+        "반대",
+        "승인",
+        "거절",
+        "실패",
+        "성공",
+        "불가",
+        "무리",
+        "합격",
+        "탈락",
+        "해결",
+        "연기",
+        "중단",
+        "금지",
+        "패스",
+        "approv",
+        "reject",
+        "accept",
+        "deni",
+        "fail",
+        "pass",
+        "cancel",
+        "postpon",
+        "solv",
+        "resolv",
+    ]
+)
+
+
+class Phrase(NamedTuple):
+    text: str
+    stems: frozenset[str]
+
+
+class _Noun(NamedTuple):
+    start: int
+    end: int
+    stems: frozenset[str]
+
+
+def noun_phrases(text: str) -> Iterator[Phrase]:
+    """Each noun, and each two nouns that stand side by side."""
+    previous = None
+    for noun in _nouns(text):
+        if noun.stems.isdisjoint(_VERDICTS):
+            yield Phrase(text[noun.start : noun.end], noun.stems)
+            if previous and text[previous.end : noun.start] == " " and noun.stems != previous.stems:
+                yield Phrase(text[previous.start : noun.end], previous.stems | noun.stems)
+            previous = noun
+
+
+def _nouns(text: str) -> Iterator[_Noun]:
+    subjects = [word for word in words(text) if word.kind is Kind.SUBJECT]
+    parts = morphemes(text) if HANGUL.search(text) else ()
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        if inside := [word for word in subjects if start <= word.start < end]:
+            if HANGUL.search(token[0]):
+                yield from _korean_noun([part for part in parts if start <= part.start < end], inside)
+            else:
+                yield from _other_nouns(text, inside)
+
+
+def _korean_noun(parts: list[Morpheme], subjects: Sequence[Word]) -> Iterator[_Noun]:
+    """MeCab cuts unknown loanwords into nonsense, so a word counts only whole, less its particles."""
+    while parts and (parts[-1].tag.startswith(_ENDINGS) or parts[-1].surface in _SUFFIXES):
+        parts.pop()
+    if (
+        parts
+        and parts[-1].surface not in ("님", "씨")
+        and parts[-1].tag in _NOMINAL
+        and all(part.tag in _NOUN_BEGINNINGS for part in parts)
+    ):
+        end = parts[-1].start + len(parts[-1].surface)
+        if stems := frozenset(word.stem for word in subjects if word.end <= end):
+            yield _Noun(parts[0].start, end, stems)
+
+
+def _other_nouns(text: str, subjects: Sequence[Word]) -> Iterator[_Noun]:
+    """Hyphenated words, and the overlapping pairs of a script without spaces, make one noun."""
+    runs: list[list[Word]] = []
+    for word in subjects:
+        if runs and text[runs[-1][-1].end : word.start] in ("", "-", ".", "_"):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    for run in runs:
+        for group in [run] if len(run) < _LONGEST_UNSPACED else [[word] for word in run]:
+            yield _Noun(group[0].start, group[-1].end, frozenset(word.stem for word in group))
