@@ -1,6 +1,5 @@
 """What the commands that read exported chats share."""
 
-import json
 import re
 import sys
 from collections.abc import Iterable
@@ -63,12 +62,14 @@ def report_left_out(chats: Iterable["Chat"]) -> None:
 
 
 def print_json_lines(objects: Iterable[object], indent: int | None = None) -> None:
-    """In UTF-8, whatever the locale."""
-    lines = map(json.JSONEncoder(ensure_ascii=False, check_circular=False, indent=indent).encode, objects)
-    while batch := "\n".join(islice(lines, _LINES_AT_ONCE)):
+    from pydantic_core import to_json  # Several times as fast as the json module on small objects.
+
+    lines = (to_json(value, indent=indent) for value in objects)
+    while batch := b"\n".join(islice(lines, _LINES_AT_ONCE)).decode():
         print_utf8(_UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", batch))
 
 
 def print_utf8(text: str) -> None:
+    """Whatever the locale, since a pipe or a file is read elsewhere."""
     sys.stdout.buffer.write(f"{text}\n".encode())
     sys.stdout.buffer.flush()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from zoneinfo import ZoneInfo
 
@@ -18,7 +18,7 @@ from bot.exports.named_lines import count_named, looks_named, read_named_lines
 from bot.exports.problems import Problem
 from bot.exports.slack import is_slack_day, read_slack_day
 from bot.exports.telegram import is_telegram, read_telegram
-from bot.exports.text import lines_of
+from bot.exports.text import lines_of, typed_lines
 
 # A large open chat can begin with hundreds of joins before anyone speaks.
 _HEAD_LINES = 5_000
@@ -35,7 +35,8 @@ def read_file(file: File, later_parts: Sequence[File], timezone: ZoneInfo) -> li
         raise Problem("html", file=file.label)
     if _JSON_START.match(text):
         return _read_json(text, file.label, timezone)
-    lines = chain(lines_of(text, file.label), *(lines_of(part.text(), part.label) for part in later_parts))
+    lines = chain(typed_lines(text, file.label), (line for part in later_parts for line in _lines(part)))
+    del text  # So that it is freed as soon as its last line is read.
     return [_read_lines(lines, file.label, timezone)]
 
 
@@ -46,10 +47,14 @@ def continues(first: File, part: File) -> bool:
 
 
 def _room(file: File) -> str | None:
-    return room_of(list(islice(lines_of(file.text(), file.label), 10)), None)
+    return room_of(list(islice(_lines(file), 10)), None)
 
 
-def _read_lines(lines: Iterable[str], file: str, timezone: ZoneInfo) -> Chat:
+def _lines(file: File) -> Iterator[str]:
+    return typed_lines(file.text(), file.label)
+
+
+def _read_lines(lines: Iterator[str], file: str, timezone: ZoneInfo) -> Chat:
     head = list(islice(lines, _HEAD_LINES))
     lines = chain(head, lines)
     layout, first = layout_of(head) or (None, len(head))
@@ -60,7 +65,7 @@ def _read_lines(lines: Iterable[str], file: str, timezone: ZoneInfo) -> Chat:
     if room is not None and layout is None:
         rest = list(lines)
         layout, _ = layout_of(rest) or (WINDOWS, 0)
-        lines = rest
+        lines = iter(rest)
     # Somebody in a `name: text` chat may have quoted a line from KakaoTalk.
     if layout and (
         room or count_named(head[:first]) <= sum(1 for line in head if layout.message.match(line))

@@ -4,6 +4,8 @@ import re
 
 from bot.exports.limits import MAX_NAME
 
+UNKNOWN_SPEAKER = "(알 수 없음)"
+
 _NAME = f".{{1,{MAX_NAME}}}?"
 _SAFETY = "(?:타인, 기관 등의 사칭|운영정책을 위반한|불법촬영물등 식별|그룹 오픈채팅방에서 동영상)"
 _REMOVED = (
@@ -11,7 +13,7 @@ _REMOVED = (
     r"|This message has been hidden by the chatroom managers\."
 )
 
-MEMBERSHIP = re.compile(
+_MEMBERSHIP = re.compile(
     rf"(?P<who>{_NAME})(?:"
     rf"님이 들어왔습니다\.(?:\s*{_SAFETY}.*)?"
     r"|님이 (?:나갔습니다|부?방장이 되었습니다|부방장에서 해제되었습니다|방장이 되어 .*)\."
@@ -23,6 +25,7 @@ _INVITATION = re.compile(rf"(?>(?P<who>{_NAME})님이 ).+님을 초대(?:했|하
 _NEW_HOST = re.compile(rf"방장이 {_NAME}님에서 {_NAME}님으로 변경되었습니다\.")
 # People write these as well, so they count only where the name is known to be a member's.
 _EVERYDAY = re.compile(rf"(?>(?P<who>{_NAME})(?: left(?=\.$)| invited (?=.))).*\.")
+_TITLED = re.compile("(?:장|선생|교수|기사|고객|담당자|대표|이사|대리|매니저|어머|아버|부모|손)님이 ")
 _ANONYMOUS = re.compile(f"{_REMOVED}|{_SAFETY}.*")
 
 _MEDIA = (
@@ -55,10 +58,15 @@ def is_anonymous_notice(line: str) -> bool:
 
 
 def is_unmistakable_notice(line: str) -> bool:
-    return any(pattern.fullmatch(line) for pattern in (_ANONYMOUS, MEMBERSHIP, _INVITATION, _NEW_HOST))
+    return any(pattern.fullmatch(line) for pattern in (_ANONYMOUS, _MEMBERSHIP, _INVITATION, _NEW_HOST))
+
+
+def is_split_notice(speaker: str, text: str) -> bool:
+    """Whether this could be one notice. "사장님이 나갔습니다." is more likely to be said about a boss."""
+    return is_unmistakable_notice(f"{speaker} : {text}") and not _TITLED.search(text)
 
 
 def subject_of(line: str) -> str | None:
     """Who joined, left or invited, if the line reads like such a notice."""
-    notice = MEMBERSHIP.fullmatch(line) or _INVITATION.fullmatch(line) or _EVERYDAY.fullmatch(line)
+    notice = _MEMBERSHIP.fullmatch(line) or _INVITATION.fullmatch(line) or _EVERYDAY.fullmatch(line)
     return notice["who"] if notice else None

@@ -11,13 +11,19 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.exports.chat import Chat
-from bot.exports.kakao_layouts import WINDOWS, DateLine, Layout, date_line, is_saved_line, room_in
-from bot.exports.kakao_notices import is_anonymous_notice, is_unmistakable_notice, speech, subject_of
+from bot.exports.kakao_layouts import DateLine, Layout, date_line, is_saved_line, room_in
+from bot.exports.kakao_notices import (
+    UNKNOWN_SPEAKER,
+    is_anonymous_notice,
+    is_split_notice,
+    is_unmistakable_notice,
+    speech,
+    subject_of,
+)
 from bot.exports.kakao_times import read_clock, read_date
-from bot.exports.problems import Problem
+from bot.exports.problems import Problem, stray_lines
 from summarizer.message import Message
 
-UNKNOWN_SPEAKER = "(알 수 없음)"
 _CLOCK_DRIFT = timedelta(minutes=10)
 
 
@@ -33,15 +39,18 @@ def read_kakao_text(
 ) -> Chat:
     reader = _Reader(layout, timezone)
     reader.read(lines)
-    entries = reader.without_lookalikes()
+    if reader.stray_lines and not reader.entries:
+        raise Problem("unknown", file=file)
+    reader.drop_lookalikes()
     messages: list[Message] = []
-    for entry in entries:
+    written = reader.notices + len(reader.entries)
+    reader.entries.reverse()
+    while reader.entries:  # Each entry's memory is free for its message.
+        entry = reader.entries.pop()
         if text := speech(entry.speaker, entry.text):
             messages.append(Message(str(len(messages) + 1), entry.time, entry.speaker, text, chat=room))
-    stray = reader.stray_lines
-    notes = (Problem("stray_lines", file=file, count=len(stray), line=min(stray)),) if stray else ()
-    not_speech = reader.notices + len(entries) - len(messages)
-    return Chat(room or "", messages, "kakao", not_speech=not_speech, notes=notes)
+    notes = stray_lines(file, reader.stray_lines)
+    return Chat(room or "", messages, "kakao", not_speech=written - len(messages), notes=notes)
 
 
 class _Reader:
@@ -57,28 +66,29 @@ class _Reader:
         self.day: date | None = None
         self.clock = time.min
         self.dashed = False
+        self.android = False
 
     def read(self, lines: Iterable[str]) -> None:
         between: list[str] = []
         number = 0
+        match_message, dated = self.layout.message.match, self.layout.dated
         for number, line in enumerate(lines, 1):
-            match = self.layout.message.match(line)
+            match = match_message(line)
             clock = read_clock(match["clock"]) if match else None
-            day = read_date(match["date"]) if match and self.layout.dated else self.day
+            day = read_date(match["date"]) if match and dated else self.day
+            goes_on = day is self.day and clock is not None and clock >= self.clock
             if (
                 not match
                 or clock is None
-                or (self.layout.dated and not day)
-                or self._pasted(day, clock, between)
+                or (dated and not day)
+                or (not goes_on and self._pasted(day, clock, between))
             ):
                 between.append(line)
                 continue
             if between:
                 self._settle(between, number - len(between), day, clock)
                 between = []
-            if self.layout.dated:
-                self.day = day
-            self.clock = clock
+            self.day, self.clock = day if dated else self.day, clock
             name = match["name"]
             if name not in self.names:
                 self.names[name] = name.strip() or UNKNOWN_SPEAKER
@@ -113,6 +123,7 @@ class _Reader:
                 if own:
                     new_day = new_day or dated.day
                     self.dashed |= dated.dashed
+                    self.android |= dated.clock is not None
             elif self._in_header(lines, index):
                 own = True
             else:
@@ -129,11 +140,10 @@ class _Reader:
 
     def _in_header(self, lines: list[str], index: int) -> bool:
         """The header comes again where parts or exports were joined."""
+        if not self.entries:
+            return is_saved_line(lines[index]) or room_in(lines[index]) is not None
         pairs = (lines[start : start + 2] for start in (index - 1, index) if 0 <= start < len(lines) - 1)
-        return any(
-            is_saved_line(saved.strip()) and (not self.entries or room_in(title.strip()))
-            for title, saved in pairs
-        )
+        return any(is_saved_line(saved) and room_in(title) for title, saved in pairs)
 
     def _divides(
         self,
@@ -184,7 +194,7 @@ class _Reader:
         named = subject not in ("I", "We", "He", "She", "They") and not any(map(str.islower, words))
         return named or subject in self.names or not self.entries
 
-    def without_lookalikes(self) -> list[_Entry]:
+    def drop_lookalikes(self) -> None:
         """Lines that only look like messages give themselves away by a speaker who says nothing else."""
         entries = self.entries
         spoken = Counter(entry.speaker for entry in entries)
@@ -194,19 +204,19 @@ class _Reader:
             if spoken[entry.speaker] == 1 and self._out_of_order(index):
                 entries[index - 1].text += f"\n{self.first_prefixes[index]}{entry.text}"
                 dropped.add(index)
-        if self.layout is not WINDOWS:
-            # On Android, a notice about a member whose nickname holds " : " reads like a message.
+        if self.android:
+            # There, a notice about a member whose nickname holds " : " reads like a message.
             doubtful = [
                 index
                 for index, entry in enumerate(entries)
                 if entry.text.endswith(("습니다.", "chatroom."))
-                and is_unmistakable_notice(f"{entry.speaker} : {entry.text}")
+                and is_split_notice(entry.speaker, entry.text)
             ]
             spoken.subtract(entries[index].speaker for index in doubtful)
             notices = {index for index in doubtful if not spoken[entries[index].speaker]}
             self.notices += len(notices)
             dropped |= notices
-        return [entry for index, entry in enumerate(entries) if index not in dropped]
+        self.entries = [entry for index, entry in enumerate(entries) if index not in dropped]
 
     def _out_of_order(self, index: int) -> bool:
         before = self.entries[index - 1].time if index else None

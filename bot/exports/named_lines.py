@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bot.exports.chat import Chat
-from bot.exports.problems import Problem
+from bot.exports.problems import stray_lines
 from summarizer.message import Message
 
 # A name has at most four words. The colon of an address or of a time of day does not end one.
@@ -37,8 +37,7 @@ def read_named_lines(lines: Iterable[str], file: str) -> Chat:
         Message(str(number), None, name, "\n".join(parts).strip())
         for number, (name, parts) in enumerate(turns, 1)
     ]
-    notes = (Problem("stray_lines", file=file, count=len(stray), line=stray[0]),) if stray else ()
-    return Chat("", messages, "text", notes=notes)
+    return Chat("", messages, "text", notes=stray_lines(file, stray))
 
 
 def _speaker(line: str) -> tuple[str, str] | None:

@@ -1,5 +1,7 @@
 """What the readers tell people, in English and Korean."""
 
+from collections.abc import Collection
+
 from summarizer.errors import YoyakError
 
 _SUPPORTED = (
@@ -147,3 +149,8 @@ class Problem(YoyakError):
     def in_language(self, language: str) -> str:
         english, korean = _WORDING[self.kind]
         return (korean if language == "ko" else english).format(**self._facts)
+
+
+def stray_lines(file: str, numbers: Collection[int]) -> tuple[Problem, ...]:
+    """The note about lines that were left out, if any were."""
+    return (Problem("stray_lines", file=file, count=len(numbers), line=min(numbers)),) if numbers else ()

@@ -1,14 +1,15 @@
 """A column of times, as KakaoTalk wrote it or as a spreadsheet saved it again."""
 
 import re
-from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from bot.exports.kakao_times import CLOCK, DATE, read_clock, read_date
 from bot.exports.problems import Problem
 from bot.exports.text import printable
 
+_AS_EXPORTED = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2} (?:[01][0-9]|2[0-3])(?::[0-5][0-9]){2}")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([./-])([0-9]{1,2})\2((?:20)?[0-9]{2})")
 _CELL = re.compile(
     rf"(?P<date>{DATE}|[0-9]{{1,2}}[./-][0-9]{{1,2}}[./-](?:20)?[0-9]{{2}})(?:T|,? {{1,2}}| at )"
@@ -18,31 +19,48 @@ _SERIAL = re.compile(r"([3-7][0-9]{4})(?:[.,]([0-9]{1,20}))?")
 _SERIAL_ZERO = date(1899, 12, 30)
 
 
-def read_times(cells: Mapping[int, str], file: str, timezone: ZoneInfo) -> dict[int, datetime]:
-    """By line number. Whether the day or the month comes first is decided once, for the whole column."""
-    times = _read(cells, timezone, day_first=False)
-    if not any(_YEAR_LAST.match(cell) for cell in cells.values()):
-        return _complete(times, cells, file)
-    by_day = _read(cells, timezone, day_first=True)
-    if len(times) == len(by_day) == len(cells):
-        for line, cell in cells.items():
-            if times[line] != by_day[line]:
-                raise Problem("ambiguous_date", file=file, line=line, value=printable(cell))
-    return _complete(max(times, by_day, key=len), cells, file)
+class TimeColumn:
+    """Whether the day or the month comes first is decided once, for the whole column."""
+
+    def __init__(self, file: str, timezone: ZoneInfo) -> None:
+        self._file = file
+        self._timezone = timezone
+        self._month_first: list[datetime | None] | None = []
+        self._day_first: list[datetime | None] | None = []
+        self._doubt: Problem | None = None
+
+    def add(self, cell: str, line: int) -> None:
+        by_month = by_day = _moment(cell, self._timezone, day_first=False)
+        if _YEAR_LAST.match(cell):
+            by_day = _moment(cell, self._timezone, day_first=True)
+            if by_day != by_month and self._doubt is None:
+                self._doubt = Problem("ambiguous_date", file=self._file, line=line, value=printable(cell))
+        self._month_first = _extended(self._month_first, by_month, cell)
+        self._day_first = _extended(self._day_first, by_day, cell)
+        if self._month_first is None and self._day_first is None:
+            raise Problem("date", file=self._file, line=line, value=printable(cell[:40]))
+
+    def times(self) -> list[datetime | None]:
+        """None for an empty cell."""
+        if self._doubt and self._month_first and self._day_first:
+            raise self._doubt
+        return self._month_first or self._day_first or []
 
 
-def _complete(times: dict[int, datetime], cells: Mapping[int, str], file: str) -> dict[int, datetime]:
-    for line, cell in cells.items():
-        if line not in times:
-            raise Problem("date", file=file, line=line, value=printable(cell[:40]))
+def _extended(
+    times: list[datetime | None] | None, moment: datetime | None, cell: str
+) -> list[datetime | None] | None:
+    """A reading ends at the first cell that it cannot explain."""
+    if times is None or (cell and moment is None):
+        return None
+    times.append(moment)
     return times
 
 
-def _read(cells: Mapping[int, str], timezone: ZoneInfo, day_first: bool) -> dict[int, datetime]:
-    return {line: moment for line, cell in cells.items() if (moment := _moment(cell, timezone, day_first))}
-
-
 def _moment(cell: str, timezone: ZoneInfo, day_first: bool) -> datetime | None:
+    if _AS_EXPORTED.fullmatch(cell):
+        day = _day(cell[:10], day_first)
+        return datetime.combine(day, time.fromisoformat(cell[11:]), timezone) if day else None
     if match := _CELL.fullmatch(cell):
         day, clock = _day(match["date"], day_first), read_clock(match["clock"])
         return datetime.combine(day, clock, timezone) if day and clock is not None else None
@@ -52,6 +70,7 @@ def _moment(cell: str, timezone: ZoneInfo, day_first: bool) -> datetime | None:
     return None
 
 
+@lru_cache(maxsize=64)
 def _day(text: str, day_first: bool) -> date | None:
     if match := _YEAR_LAST.fullmatch(text):
         first, separator, second, year = match.groups()

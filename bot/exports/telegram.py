@@ -69,7 +69,7 @@ def _read_chat(chat: _Chat, file: str, timezone: ZoneInfo) -> Chat:
             threads[entry.id] = thread
         speaker_id = _live_id(entry.from_id)
         text = inline_text(entry.text or entry.text_entities) or rich_message_text(entry.rich_message)
-        if entry.type == "message" and text.strip() and (bot is None or speaker_id != bot):
+        if entry.type != "service" and text.strip() and (bot is None or speaker_id != bot):
             messages[entry.id] = Message(
                 id=entry.id,
                 time=_time(entry, timezone),

@@ -41,5 +41,10 @@ def lines_of(text: str, file: str, longest: int = MAX_CHARACTERS) -> Iterator[st
         start = end
 
 
+def typed_lines(text: str, file: str) -> Iterator[str]:
+    """Without what editors and web pages add unseen: spaces at the end, and no-break spaces."""
+    return (line.replace("\xa0", " ").rstrip(" ") for line in lines_of(text, file))
+
+
 def _normalized(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))

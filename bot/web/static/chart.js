@@ -28,7 +28,8 @@ export function chart(messages, reveal) {
     bar.total += 1;
   });
 
-  const slots = Math.max(bars.length, FEWEST_BARS);
+  // An even number, so that the middle label falls between two bars.
+  const slots = Math.max(bars.length + (bars.length % 2), FEWEST_BARS);
   const width = WIDTH / slots;
   const scale = HEIGHT / Math.max(...bars.filter(Boolean).map((bar) => bar.total));
   const format = step >= DAY ? "date" : slots * step > DAY ? "dayAndClock" : "clock";

@@ -34,15 +34,15 @@ function topic(section, number, messages, reveal) {
       part.classList.toggle("dimmed", on && Number(part.dataset.topic) !== number);
     }
   };
-  const events = { onmouseenter: spotlight(true), onmouseleave: spotlight(false) };
+  const [on, off] = [spotlight(true), spotlight(false)];
   const heading = element(
     "button",
-    { onclick: () => reveal(own(), heading), onfocus: spotlight(true), onblur: spotlight(false) },
+    { onclick: () => reveal(own(), heading), onfocus: on, onblur: off, onmouseenter: on, onmouseleave: off },
     element("span", { class: "number" }, String(number)),
     element("bdi", { class: "title" }, title.replace(/^\d+\. /, "")),
     element("bdi", { class: "people" }, people.trim().slice(1, -1)),
   );
-  const attributes = { class: `topic ${topicClass(number)}`, ...events };
+  const attributes = { class: `topic ${topicClass(number)}` };
   return element("section", attributes, element("h2", {}, heading), points(section, reveal));
 }
 

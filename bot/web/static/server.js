@@ -38,7 +38,7 @@ export async function fetchDigest(files, options, signal) {
   const body = new FormData();
   for (const file of files) body.append("file", file, file.name);
   // In the body, since a proxy logs addresses, and a chat's name is private.
-  const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone?.replace("Etc/Unknown", "");
   for (const [name, value] of Object.entries({ ...options, timezone })) body.append(name, value ?? "");
   return (await call(`page/digest?language=${language}`, { method: "POST", body, signal })).json();
 }
