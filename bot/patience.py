@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from storage.database import StoreUnavailable
+from storage.errors import StoreUnavailable
 
 log = logging.getLogger(__name__)
 

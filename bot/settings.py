@@ -26,6 +26,9 @@ class Settings(BaseSettings):
     redis_url: SecretStr | None = None
     secret_key: SecretStr | None = Field(default=None, min_length=16)
 
+    embedded_worker: bool = True
+    log_format: Literal["auto", "text", "json"] = "auto"
+
     engine: Engine = Engine.AUTO
     model_ko: str = DEFAULT_MODELS["ko"]
     model_en: str = DEFAULT_MODELS["en"]

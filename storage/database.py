@@ -1,69 +1,136 @@
 """Connections, transactions and migrations: all that differs between SQLite and PostgreSQL."""
 
+import re
 import sqlite3
 import threading
+import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Table, create_engine, event, exc, func, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Table,
+    create_engine,
+    event,
+    exc,
+    func,
+    inspect,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
+from storage.errors import StoreUnavailable
 from summarizer.errors import YoyakError
 
-MIGRATION_LOCK = 0x796F79616B
+REVISION = "0001"
+"""The newest migration. A store that has it opens without Alembic, and without a write."""
+
 LOCK_WAIT_SECONDS = 5
+ABANDONED_SECONDS = 8
+"""PostgreSQL ends a writer that is silent for this long, so that a dead machine does not keep its locks."""
 
-
-class StoreUnavailable(YoyakError):
-    """The database is down, locked or full. Nothing was written, and the same work can be tried again."""
+_POSTGRESQL_WRITER = (
+    f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true), "
+    f"set_config('idle_in_transaction_session_timeout', '{ABANDONED_SECONDS}s', true)"
+)
+# A failure to connect comes with no error code.
+_MISCONFIGURED = re.compile(
+    "authentication failed|no password|does not exist|permission denied|invalid .*option"
+    "|unable to open|not a database|malformed|readonly"
+)
 
 
 class Database:
     def __init__(self, url: str | URL) -> None:
         self.url = _supported(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self._engine = create_engine(
-            self.url,
-            hide_parameters=True,
-            pool_pre_ping=not self.is_sqlite,
-            connect_args={"timeout" if self.is_sqlite else "connect_timeout": LOCK_WAIT_SECONDS},
-        )
         # SQLite's own waiting polls with growing sleeps; a lock hands over at once.
-        self._one_writer: AbstractContextManager[object] = (
-            threading.Lock() if self.is_sqlite else nullcontext()
-        )
+        self._one_writer = threading.Lock()
         if self.is_sqlite:
+            self._engine = create_engine(
+                self.url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT_SECONDS}
+            )
             event.listen(self._engine, "connect", _configure_sqlite)
+        else:
+            self._engine = create_engine(
+                self.url,
+                hide_parameters=True,
+                pool_pre_ping=True,
+                # Whoever has waited for a chat's lock must then see what its holder wrote.
+                isolation_level="READ COMMITTED",
+                connect_args={"connect_timeout": LOCK_WAIT_SECONDS, "tcp_user_timeout": 30_000},
+            )
+
+    @property
+    def place(self) -> str:
+        """Where it is, with no password."""
+        return str(self.url.database if self.is_sqlite else self.url.set("postgresql", query={}))
 
     @contextmanager
     def transaction(self, write: bool) -> Iterator[Connection]:
         try:
-            with self._one_writer if write else nullcontext(), self._engine.begin() as connection:
+            with ExitStack() as stack:
+                if write and self.is_sqlite:
+                    if not self._one_writer.acquire(timeout=LOCK_WAIT_SECONDS):
+                        raise self._unavailable("database is locked")
+                    stack.callback(self._one_writer.release)
+                connection = stack.enter_context(self._engine.begin())
                 if self.is_sqlite:
                     connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                elif write:
+                    connection.exec_driver_sql(_POSTGRESQL_WRITER)
                 yield connection
-        except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
-            raise
-        except (exc.DBAPIError, exc.TimeoutError) as error:
-            cause = str(getattr(error, "orig", error)).partition("\n")[0]
-            place = self.url.database if self.is_sqlite else self.url.set(query={})
-            raise StoreUnavailable(
-                f"Cannot use the database {place} ({cause}): check YOYAK_DATA_DIR or YOYAK_DATABASE_URL, "
-                "and that it is running, writable and has free space."
-            ) from None
+        except exc.TimeoutError:
+            raise self._unavailable("every connection is busy") from None
+        except exc.DBAPIError as error:
+            if _is_caused_by_data(error):
+                raise
+            raise self._unavailable(str(error.orig).partition("\n")[0]) from None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads every table as it was at one moment."""
+        with self.transaction(write=False) as connection:
+            if not self.is_sqlite:
+                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
 
     def close(self) -> None:
         self._engine.dispose()
 
+    def _unavailable(self, cause: str) -> StoreUnavailable:
+        setting = "YOYAK_DATA_DIR" if self.is_sqlite else "YOYAK_DATABASE_URL"
+        return StoreUnavailable(
+            f"Cannot use the database {self.place} ({cause}): check {setting}, "
+            "and that the database is reachable, writable and has free space.",
+            misconfigured=bool(_MISCONFIGURED.search(cause)),
+        )
+
+
+def sqlite_file(file: Path) -> Database:
+    return Database(URL.create("sqlite", database=str(file)))
+
+
+def revision_of(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.scalar(text("SELECT version_num FROM alembic_version"))
+
 
 def migrate(connection: Connection) -> None:
     """Brings the schema up to date. Others who try at the same time wait for this transaction."""
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
     if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+        connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    lock(connection, "migration")
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
     try:
@@ -72,14 +139,30 @@ def migrate(connection: Connection) -> None:
         raise YoyakError("This store was written by a newer yoyak: upgrade yoyak to open it.") from None
 
 
+def lock(connection: Connection, name: str) -> None:
+    """Until the transaction ends. SQLite has one writer anyway."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"yoyak {name}".encode()))))
+
+
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that can be told what to do on a conflict."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def _supported(text: str | URL) -> URL:
+def _is_caused_by_data(error: exc.DBAPIError) -> bool:
+    """Such an error would come again on every try. A missing right or table is the operator's to mend."""
+    if code := getattr(error.orig, "sqlstate", None):
+        # Data exception, constraint violation, and a value past one of PostgreSQL's limits.
+        return code[:2] in ("22", "23", "54")
+    return isinstance(error, exc.IntegrityError | exc.DataError | exc.ProgrammingError) and bool(
+        error.statement
+    )
+
+
+def _supported(address: str | URL) -> URL:
     try:
-        url = make_url(text)
+        url = make_url(address)
     except (exc.ArgumentError, ValueError):
         url = URL.create("unreadable")
     if url.get_backend_name() in ("postgres", "postgresql"):

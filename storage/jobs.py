@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from storage.chat import platform_of
 from storage.cipher import Cipher
@@ -24,6 +24,30 @@ class Stage(StrEnum):
     WRITE = "write"
     POST = "post"
     DONE = "done"
+
+
+_UNFINISHED = jobs.c.stage.in_([Stage.WRITE.value, Stage.POST.value])
+_peers = jobs.alias()
+# Not a GROUP BY: this walks the index and stops at the limit, however many digests fall due at once.
+_DUE = (
+    select(jobs.c.id, jobs.c.chat, jobs.c.lane)
+    .where(
+        jobs.c.stage == bindparam("stage"),
+        jobs.c.due_at <= bindparam("now"),
+        jobs.c.platform.in_(bindparam("platforms", expanding=True)),
+        jobs.c.id
+        == select(func.min(_peers.c.id))
+        .where(
+            _peers.c.chat == jobs.c.chat,
+            _peers.c.stage == jobs.c.stage,
+            _peers.c.lane == jobs.c.lane,
+            _peers.c.due_at <= bindparam("now"),
+        )
+        .scalar_subquery(),
+    )
+    .order_by(jobs.c.lane, jobs.c.id)
+    .limit(bindparam("limit"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,15 +119,14 @@ class Jobs:
         self, stage: Stage, platforms: Collection[str], now: float, limit: int
     ) -> list[tuple[int, str, Lane]]:
         """The oldest job of each chat in each lane, so that no chat can crowd out the others."""
-        oldest = func.min(jobs.c.id)
-        query = (
-            select(oldest, jobs.c.chat, jobs.c.lane)
-            .where(jobs.c.stage == stage.value, jobs.c.due_at <= now, jobs.c.platform.in_(platforms))
-            .group_by(jobs.c.chat, jobs.c.lane)
-            .order_by(jobs.c.lane, oldest)
-            .limit(limit)
-        )
-        return [(job_id, chat, Lane(lane)) for job_id, chat, lane in self._connection.execute(query)]
+        asked = {"stage": stage.value, "platforms": list(platforms), "now": now, "limit": limit}
+        return [(job_id, chat, Lane(lane)) for job_id, chat, lane in self._connection.execute(_DUE, asked)]
+
+    def depths(self) -> dict[tuple[Stage, Lane], int]:
+        """How many unfinished jobs there are."""
+        query = select(jobs.c.stage, jobs.c.lane, func.count()).where(_UNFINISHED)
+        rows = self._connection.execute(query.group_by(jobs.c.stage, jobs.c.lane))
+        return {(Stage(stage), Lane(lane)): count for stage, lane, count in rows}
 
     def waiting(self, chat: str) -> int:
         """How many posts the chat is still owed."""
@@ -143,7 +166,7 @@ class Jobs:
         self._update(unposted, stage=Stage.WRITE.value, document=None)
 
     def _unfinished(self, chat: str) -> ColumnElement[bool]:
-        return (jobs.c.chat == chat) & jobs.c.stage.in_([Stage.WRITE.value, Stage.POST.value])
+        return (jobs.c.chat == chat) & _UNFINISHED
 
     def _count(self, *conditions: ColumnElement[bool]) -> int:
         return self._connection.scalar(select(func.count()).select_from(jobs).where(*conditions)) or 0

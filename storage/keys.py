@@ -16,11 +16,16 @@ from summarizer.errors import YoyakError
 log = logging.getLogger(__name__)
 
 SALT_BYTES = 16
+_PROOF = select(facts.c.value).where(facts.c.name == "key")
+
+
+def is_keyed(connection: Connection) -> bool:
+    return connection.scalar(_PROOF) is not None
 
 
 def unlock(connection: Connection, secret_key: str | None, key_file: Path) -> Cipher:
     """The first opening ties the store to its passphrase, by a salt followed by a sealed blank."""
-    proof: bytes | None = connection.scalar(select(facts.c.value).where(facts.c.name == "key"))
+    proof: bytes | None = connection.scalar(_PROOF)
     if proof is None:
         salt = os.urandom(SALT_BYTES)
         cipher = Cipher(secret_key or _read_or_create(key_file), salt)

@@ -80,6 +80,15 @@ summaries = Table(
     Column("value", LargeBinary, nullable=False),
 )
 
+set_aside = Table(
+    "set_aside",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("chat", Text),
+    Column("at", Double, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)
+
 jobs = Table(
     "jobs",
     metadata,
@@ -95,8 +104,8 @@ jobs = Table(
     Column("destination", LargeBinary, nullable=False),
     Column("request", LargeBinary),
     Column("document", LargeBinary),
-    Index("jobs_by_stage", "stage", "due_at"),
-    Index("jobs_by_chat", "chat", "stage"),
+    Index("jobs_in_line", "stage", "lane", "id"),
+    Index("jobs_by_chat", "chat", "stage", "lane", "id"),
     # Buttons and the job engine refer to ids, so SQLite must never hand one out twice.
     sqlite_autoincrement=True,
 )

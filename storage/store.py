@@ -1,30 +1,40 @@
 """The store: opens the database, and gives out transactions."""
 
 import math
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import URL, Connection, delete, select, update
+from sqlalchemy import Connection, delete, select, update
 
 from storage import schema
 from storage.chat import DAY, Chat
 from storage.chats import Chats
 from storage.cipher import Cipher
 from storage.consents import Consents
-from storage.database import Database, migrate, upsert
+from storage.database import REVISION, Database, lock, migrate, revision_of, upsert
+from storage.errors import Superseded
 from storage.jobs import Jobs, Stage
-from storage.keys import unlock
+from storage.keys import is_keyed, unlock
 from storage.messages import Messages, Selection, sent_at
+from storage.set_aside import SetAside
 from storage.summaries import Summaries
-from summarizer.errors import YoyakError
 from summarizer.message import Message
 
 RECEIPT_DAYS = 7
 """Longer than any platform keeps redelivering, and as long as a post's button works."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One reader's spell at a buffer. A lease alone would let a stalled reader commit an old batch late."""
+
+    buffer: str
+    token: str = field(default_factory=secrets.token_hex)
 
 
 class Transaction:
@@ -38,8 +48,9 @@ class Transaction:
         self.consents = Consents(connection, cipher)
         self.summaries = Summaries(connection, cipher)
         self.jobs = Jobs(connection, cipher)
+        self.set_aside = SetAside(connection, cipher)
         self.tag = cipher.tag
-        self.erased_from: set[str] = set()
+        self._write = write
 
     def is_new(self, chat: str, event_id: str, now: float) -> bool:
         """True once for each event, however often the platform delivers it."""
@@ -57,7 +68,9 @@ class Transaction:
 
     def erase(self, chat: Chat, selection: Selection) -> int:
         """Erases messages and every summary that may hold their words. Returns how many messages."""
-        self.erased_from.add(chat.key)
+        self.set_aside.erase(chat.key)
+        if chat.former_key:
+            self.set_aside.erase(chat.former_key)
         times = self.messages.blank(chat.key, selection)
         if times:
             chat.revisions += 1
@@ -73,6 +86,7 @@ class Transaction:
                 delete(messages).where(messages.c.chat == chat.key, messages.c.sent_at < kept_since)
             )
             self.summaries.discard(chat.key, -math.inf, kept_since)
+            chat.expired_before = max(kept_since, chat.expired_before or 0)
         stale = now - RECEIPT_DAYS * DAY
         self._connection.execute(
             delete(receipts).where(receipts.c.chat == chat.key, receipts.c.seen_at < stale)
@@ -81,7 +95,7 @@ class Transaction:
         self._connection.execute(delete(jobs).where(done, jobs.c.created_at < stale))
 
     def delete_chat(self, key: str) -> None:
-        self.erased_from.add(key)
+        self.set_aside.erase(key)
         for table in (schema.messages, schema.consents, schema.receipts, schema.summaries, schema.jobs):
             self._connection.execute(delete(table).where(table.c.chat == key))
         self._connection.execute(delete(schema.chats).where(schema.chats.c.key == key))
@@ -101,14 +115,25 @@ class Transaction:
         _overwrite(old, Chat(old.key, moved_to=new.key))
 
     def fact(self, name: str) -> Any:
-        """A small JSON value that belongs to no chat, or None."""
+        """A small JSON value that belongs to no chat, or None. A writer holds it until the commit."""
+        if self._write:
+            lock(self._connection, name)
         sealed = self._connection.scalar(select(schema.facts.c.value).where(schema.facts.c.name == name))
         return sealed and from_json(self._cipher.open(sealed))
 
     def set_fact(self, name: str, value: object) -> None:
+        lock(self._connection, name)
         row = {"value": self._cipher.seal(to_json(value))}
         insert = upsert(self._connection, schema.facts).values(name=name, **row)
         self._connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=row))
+
+    def begin_turn(self, turn: Turn) -> None:
+        """Waits for the buffer's last reader to commit, and shuts it out from then on."""
+        self.set_fact(f"turn:{turn.buffer}", turn.token)
+
+    def require_turn(self, turn: Turn) -> None:
+        if self.fact(f"turn:{turn.buffer}") != turn.token:
+            raise Superseded
 
 
 def _overwrite(chat: Chat, state: Chat) -> None:
@@ -119,15 +144,14 @@ def _overwrite(chat: Chat, state: Chat) -> None:
 class Store:
     """Thread-safe and blocking. A transaction that cannot be had raises `StoreUnavailable`."""
 
-    def __init__(
-        self, data_dir: Path, database_url: str | None, secret_key: str | None, key_file: Path
-    ) -> None:
-        self.database = Database(database_url or _sqlite_in(data_dir))
+    def __init__(self, database: Database, secret_key: str | None, key_file: Path) -> None:
+        self.database = database
         try:
-            if not (secret_key or self.database.is_sqlite):
-                raise YoyakError("Set YOYAK_SECRET_KEY to a long passphrase: with PostgreSQL it is required.")
-            with self.database.transaction(write=True) as connection:
-                migrate(connection)
+            with self.database.transaction(write=False) as connection:
+                current = revision_of(connection) == REVISION and is_keyed(connection)
+            with self.database.transaction(write=not current) as connection:
+                if not current:
+                    migrate(connection)
                 self.cipher = unlock(connection, secret_key, key_file)
         except BaseException:
             self.close()
@@ -147,14 +171,3 @@ class Store:
 
     def close(self) -> None:
         self.database.close()
-
-
-def _sqlite_in(data_dir: Path) -> URL:
-    try:
-        data_dir.expanduser().mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise YoyakError(
-            f"Cannot create the data folder {data_dir} ({error.strerror}): "
-            "set YOYAK_DATA_DIR to a writable folder."
-        ) from None
-    return URL.create("sqlite", database=str(data_dir.expanduser() / "yoyak.db"))

@@ -6,6 +6,7 @@ import typer
 
 from bot.cli.convert import convert
 from bot.cli.evaluate import evaluate
+from bot.cli.operating import backup, doctor, restore, worker
 from bot.cli.running import chat, demo, serve
 from bot.cli.stored import TAKES_CHAT_ID, history, import_
 from bot.cli.summarize import summarize
@@ -27,6 +28,10 @@ app.command()(convert)
 app.command(context_settings=TAKES_CHAT_ID)(history)
 app.command("import", context_settings=TAKES_CHAT_ID)(import_)
 app.command("eval")(evaluate)
+app.command()(worker)
+app.command()(doctor)
+app.command()(backup)
+app.command()(restore)
 app.add_typer(train, name="train")
 
 

@@ -9,8 +9,10 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from bot import metrics
 from bot.chats.desk import Desk
-from bot.chats.rules import Rules, language_of
+from bot.chats.language import language_of
+from bot.chats.rules import Rules
 from bot.jobs.pacing import Pacer
 from bot.jobs.payloads import DESTINATION, DOCUMENT
 from bot.patience import patiently
@@ -92,6 +94,8 @@ class Courier:
             await patiently(self._failed, job, type(error).__name__, None)
         else:
             await patiently(self._delivered, job, chat)
+            if job.request:
+                metrics.LATENCY.labels(job.lane.name.lower()).observe(self._clock() - job.created_at)
 
     async def _send(self, job: Job, chat: Chat, destination: Destination) -> None:
         assert job.document is not None
@@ -138,6 +142,7 @@ class Courier:
                 store.jobs.drop(job.id)
             else:
                 store.jobs.postpone(job.id, now + (wait or 0))
+        metrics.FAILED_DELIVERIES.labels(self._platform.name, "dropped" if final else "retried").inc()
         if final:
             log.error("Gave up on a post to %s: %s", job.chat, reason)
         elif job.attempts in (1, PERSISTENT):

@@ -79,6 +79,8 @@ class Platform(ABC):
     pace = Pace()
     holds_backlog_for: float | None = None
     """After an absence longer than this, the messages in between are gone for good."""
+    listens_alone = False
+    """Only one process may listen at a time, and no other can post. Listening may stop and begin again."""
 
     @property
     @abstractmethod

@@ -1,4 +1,4 @@
-"""Chats, their messages and consents, cached summaries, and jobs."""
+"""Chats, their messages and consents, cached summaries, events set aside, and jobs."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -60,6 +60,13 @@ def upgrade() -> None:
         sa.Column("value", sa.LargeBinary, nullable=False),
     )
     op.create_table(
+        "set_aside",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("chat", sa.Text),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
         "jobs",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
         sa.Column("chat", sa.Text, nullable=False),
@@ -73,7 +80,7 @@ def upgrade() -> None:
         sa.Column("destination", sa.LargeBinary, nullable=False),
         sa.Column("request", sa.LargeBinary),
         sa.Column("document", sa.LargeBinary),
-        sa.Index("jobs_by_stage", "stage", "due_at"),
-        sa.Index("jobs_by_chat", "chat", "stage"),
+        sa.Index("jobs_in_line", "stage", "lane", "id"),
+        sa.Index("jobs_by_chat", "chat", "stage", "lane", "id"),
         sqlite_autoincrement=True,
     )

@@ -1,0 +1,16 @@
+"""Runs parts that live and end together."""
+
+import asyncio
+from collections.abc import Coroutine
+
+
+async def until_one_ends(*parts: Coroutine[None, None, None]) -> None:
+    """Its error is raised as it is, where a TaskGroup would wrap it and hide a YoyakError."""
+    tasks = [asyncio.create_task(part) for part in parts]
+    try:
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        ended.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
