@@ -33,6 +33,8 @@ class Act(StrEnum):
     """Introduces bad news."""
     REVISE = auto()
     """Cancels, moves or replaces something."""
+    CONTRAST = auto()
+    """Puts one thing in the place of another: "A 말고 B", "B instead"."""
     FALL_BACK = auto()
     """Turns to the next best thing: "그럼 그냥", "X then"."""
     POINT_BACK = auto()

@@ -201,7 +201,10 @@ def _disputed(chat: Conversation, decision: Decision) -> bool:
     if len(decision.evidence) == 1 and last.does(Act.PROPOSE):
         # Nobody said yes, so it stands only if nobody said anything else either.
         doubts = (Act.OBJECT, Act.TROUBLE, Act.PROPOSE, Act.ASK, Act.MUSE)
-        return any(other.does(*doubts) or other.laughs or other.parent for other in responses)
+        return any(
+            other.does(*doubts) or other.opens_with_laughter or other.parent is last
+            for other in responses[:2]
+        )
     objections = [
         other
         for other in responses

@@ -16,7 +16,7 @@ _AUXILIARY = r"(?:do|does|did|is|are|was|were|can|could|will|would|should|has|ha
 
 _UNMARKED_QUESTION = re.compile(
     rf"{_LEAD}(?:(?:what|where|when|which|how|why)(?: \w+)? {_AUXILIARY}\b|who (?:{_AUXILIARY}|\w+s)\b"
-    rf"|(?:does|did|is|are|can|could|should|has) (?:we|you|i|it|there|any\w+|some\w+)\b|do (?:we|you|i)\b"
+    rf"|(?:does|did|is|are|can|could|should|has) (?:we|you|i|it|there|any\w+|some\w+)\b|do (?:we|you|i|they|the \w+ ?\w* still)\b"
     r"|any(?:one|body) (?:know|have|got|seen)\b)"
 )
 _MUSE = re.compile(
@@ -56,7 +56,7 @@ _AGREE = re.compile(
     r"|i am (?:in|down|for it)\W*$|count me in|i agree|makes sense|let us do (?:it|that|this)|even better)"
 )
 _ACKNOWLEDGE = re.compile(
-    r"^\W*(?:(?:oh|ah)\W+)?(?:ok|k|yes|sure|alright|fine|cool|great|noted|roger|got it|will do|can do|on it"
+    r"^\W*(?:(?:oh|ah)\W+)?(?:ok|k|yes|sure|alright|fine|cool|great|noted|heard|roger|got it|will do|can do|on it"
     r"|of course|no problem|you got it|aye)\b|\bbut ok\b|^[✅🫡]"
 )
 _OBJECT = re.compile(
@@ -74,12 +74,13 @@ _ALARM = re.compile(
 )
 _REVISE = re.compile(
     r"\b(?:cancel\w*|scratch|scrap\w*|never mind|forget (?:it|that|the|about|what)|call(?:ed|ing)? (?:it )?off|is off"
-    r"|postpon\w+|resched\w+|instead|change of plans?|new (?:date|time|target|slot|plan|venue|deadline)|second thoughts?|after all|no longer|on hold|(?:down|up) to(?= \$?\d)|revert\w*"
+    r"|postpon\w+|resched\w+|change of plans?|new (?:date|time|target|slot|plan|venue|deadline)|second thoughts?|after all|no longer|on hold|(?:down|up) to(?= \$?\d)|revert\w*"
     r"|(?:mov|push|switch|chang|bump|delay|slip)\w*(?: \w+){0,3} (?:to(?= (?:next|the \d|\d|\w+day|tomorrow))|back|until)|mov(?:ed|ing)|ignore (?:that|what|my))\b"
 )
 _FALL_BACK = re.compile(
     r"\w then(?:,|\W*$)|\b(?:make it|in that case|plan b|instead|other options?|elsewhere)\b"
 )
+_CONTRAST = re.compile(r"\b(?:instead|rather than)\b")
 _POINT_BACK = re.compile(
     r"\b(?:(?:that|this) (?:one|day|place|time|date)|(?:do|with|for) (?:that|this|it)\W*$|same)"
 )
@@ -292,6 +293,7 @@ _CUES = {
     Act.TROUBLE: _TROUBLE,
     Act.ALARM: _ALARM,
     Act.REVISE: _REVISE,
+    Act.CONTRAST: _CONTRAST,
     Act.FALL_BACK: _FALL_BACK,
     Act.POINT_BACK: _POINT_BACK,
     Act.RESOLVE: _RESOLVE,

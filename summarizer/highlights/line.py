@@ -18,6 +18,7 @@ QUOTED_WHOLE = 90
 _LONGEST_SENTENCE = 300
 # A long text makes its point at the start and its requests at the end.
 _EDGE_SENTENCES = 15
+_OPENING = 6
 
 _SENTENCE_END = re.compile(r"(?:(?<=[^\d\s][.!?])|(?<=\d[!?])|(?<=\w\d\.)) +|(?<=[。！？])|\n")
 _NOT_SPEECH = re.compile(r"```.*?```|^ {0,3}>[^\n]*", re.DOTALL | re.MULTILINE)
@@ -80,6 +81,10 @@ class Line:
     @property
     def laughs(self) -> bool:
         return bool(_LAUGHTER.search(self.message.text))
+
+    @property
+    def opens_with_laughter(self) -> bool:
+        return bool(_LAUGHTER.search(self.message.text[:_OPENING]))
 
     def does(self, *acts: Act) -> bool:
         """Any of them."""

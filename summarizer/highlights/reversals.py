@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from summarizer.highlights.acts import Act
 from summarizer.highlights.conversation import Conversation, minutes_between
-from summarizer.highlights.dates import WHEN, Slot
+from summarizer.highlights.dates import Slot
 from summarizer.highlights.decisions import Decision
 from summarizer.highlights.line import Line
 from summarizer.highlights.setbacks import Setbacks, Values
@@ -53,6 +53,9 @@ def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decisi
         kinds = set(_kinds_named(chat.burst(news)))
         if news not in explained:
             kinds.update(_kinds_implied(chat.burst(news), after, setbacks.fallbacks.get(news)))
+        if news not in explained and any(new.words and new.last.topic == news.topic for new in after):
+            # A new choice with a date in it may replace one that had none.
+            gone.update(old for old in before if old.last.topic == news.topic and _kind(old) is _Kind.WHAT)
         gone.update(_undone(chat, news, before, kinds, in_any_topic=news not in explained))
     return [decision for decision in decisions if decision not in gone]
 
@@ -117,6 +120,7 @@ def _fixes_a_day(chat: Conversation, line: Line) -> bool:
 
 
 def _kind(choice: Decision | Line) -> _Kind:
-    if not choice.slots:
-        return _Kind.WHAT
-    return _Kind.HOW_MUCH if WHEN.isdisjoint(choice.slots.values()) else _Kind.WHEN
+    kinds = set(choice.slots.values())
+    if Slot.CLOCK in kinds or (Slot.DAY in kinds and Slot.MONEY not in kinds):
+        return _Kind.WHEN
+    return _Kind.HOW_MUCH if kinds else _Kind.WHAT

@@ -95,25 +95,33 @@ def _same_matter(decision: Decision, line: Line, name: str) -> bool:
     last = decision.last
     if line.index - last.index > _REACH_MESSAGES and line.topic != last.topic:
         return False
-    if line.does(Act.ASK) and not line.does(Act.PROPOSE, Act.REVISE):
+    if line.does(Act.ASK) and not line.does(Act.PROPOSE, Act.REVISE, Act.CONTRAST):
         return False
     if line.words & decision.words or (name == "%" and not line.does(Act.TROUBLE)):
         return True
     reopened = minutes_between(last, line) > _PAUSE_MINUTES
     chooses = line.does(Act.PROPOSE, Act.SETTLE)
     if line.topic == last.topic:
-        return line.does(Act.REVISE) or (reopened and (chooses or len(line.words) <= 1))
+        return line.does(Act.REVISE, Act.CONTRAST) or (
+            reopened and (len(line.words) <= chooses or (chooses and not decision.words))
+        )
     # A value with no subject of its own, or one that revises, can only be about an earlier one.
-    revises = name not in WHEN and line.does(Act.REVISE, Act.FALL_BACK)
+    revises = name not in WHEN and line.does(Act.REVISE, Act.CONTRAST, Act.FALL_BACK)
     return reopened and (revises or (chooses and not line.words))
 
 
 def _is_setback(line: Line) -> bool:
-    if line.does(Act.REVISE):
+    if line.does(Act.REVISE) or (
+        line.does(Act.ALARM) and line.does(Act.PROPOSE) and not line.does(Act.ADOPT)
+    ):
         return True
+    if line.does(Act.CONTRAST):
+        return not line.does(Act.ADOPT)
     if line.does(Act.ASK, Act.MUSE, Act.JEST):
         return False
-    return line.does(Act.TROUBLE, Act.OBJECT) or (line.does(Act.ALARM) and not line.does(Act.AGREE))
+    return line.does(Act.TROUBLE, Act.OBJECT) or (
+        line.does(Act.ALARM) and not line.does(Act.AGREE, Act.ADOPT)
+    )
 
 
 def _fallback_after(chat: Conversation, line: Line) -> Line | None:

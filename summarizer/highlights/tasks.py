@@ -14,7 +14,6 @@ _REPEATED_WITHIN = 30
 _BRIEF = 15
 _TODAY = ("오늘", "today")
 _OCCASION_WITHIN = 8
-_OCCASIONS = (Act.PROPOSE, Act.SETTLE, Act.REQUEST, Act.SEEK, Act.TROUBLE, Act.REVISE, Act.ASK, Act.THANK)
 # In "내가 살 테니까 금요일까지 보내", the date is for the others.
 _REST_FOR_OTHERS = re.compile(r"(?<=테니).*")
 _ITEM = re.compile(r" {0,8}(?:[-*•·▶]|\d{1,2}[.)])? ?(.{4,120})")
@@ -81,8 +80,9 @@ def _promised(chat: Conversation, line: Line) -> Task | None:
             asked = call.quote(Act.REQUEST, Act.SEEK)
             return Task([call, line], asked, line.speaker, due or due_date(asked))
     # A Korean verb often holds its own object, as in 전화하다.
-    telling = len(line.content) > 1 or (line.content and (due or HANGUL.search(text)))
-    return Task(evidence, text, line.speaker, due) if telling and not line.does(Act.POINT_BACK) else None
+    holds_object = any(HANGUL.match(word) and len(word) > 1 and word[-1] != "다" for word in line.content)
+    telling = len(line.content) + bool(due) + holds_object - line.does(Act.POINT_BACK) > 1
+    return Task(evidence, text, line.speaker, due) if telling else None
 
 
 def _calls_on(chat: Conversation, call: Line, speaker: str) -> bool:
@@ -92,7 +92,7 @@ def _calls_on(chat: Conversation, call: Line, speaker: str) -> bool:
 
 def _assigned(chat: Conversation, line: Line) -> Task | None:
     """A request that its addressee accepts, or an order with a deadline that they do not refuse."""
-    if not line.does(Act.REQUEST, Act.ANNOUNCE, Act.SEEK) or line.does(Act.JEST):
+    if not line.does(Act.REQUEST, Act.ANNOUNCE, Act.SEEK) or line.does(Act.JEST) or line.laughs:
         return None
     first_responses = {other.speaker: other for other in reversed(chat.responses(line))}
     accepting = [other for other in reversed(first_responses.values()) if _accepts(other, line)]
@@ -136,24 +136,32 @@ def _accepts(response: Line, request: Line) -> bool:
 
 def _has_occasion(chat: Conversation, line: Line) -> bool:
     """With no date, and no plan or problem around it, a promise is small talk."""
-    near = [*chat.leading_to(line), *chat.before_in_topic(line, _OCCASION_WITHIN), *chat.responses(line)[:2]]
-    if any(other.laughs and not other.does(*CONSENT, Act.THANK) for other in chat.responses(line)[:2]):
+    responses = chat.responses(line)[:2]
+    near = [
+        other
+        for other in (*chat.leading_to(line), *chat.before_in_topic(line, _OCCASION_WITHIN), *responses)
+        if not other.is_passing and not other.does(Act.JEST)
+    ]
+    if any(other.does(Act.PROPOSE, Act.SETTLE, Act.REQUEST, Act.SEEK, Act.THANK) for other in near):
+        return True
+    if any(_laughs_at(other) for other in responses):
         return False
-    return line.does(Act.TROUBLE, Act.REQUEST, Act.SETTLE) or any(
-        not other.is_passing
-        and not other.does(Act.JEST)
-        and (other.does(*_OCCASIONS) or (other.does(Act.COMMIT) and other.speaker != line.speaker))
+    return line.does(Act.TROUBLE, Act.SETTLE) or any(
+        other.does(Act.TROUBLE, Act.REVISE, Act.ASK)
+        or (other.does(Act.COMMIT) and other.speaker != line.speaker)
         for other in near
     )
 
 
+def _laughs_at(response: Line) -> bool:
+    """Laughter after a sentence belongs to that sentence."""
+    return response.opens_with_laughter and not response.does(*CONSENT, Act.THANK)
+
+
 def _is_turned_down(chat: Conversation, line: Line) -> bool:
     """Laughter marks a joke, and an objection an offer that nobody wants."""
-    responses = chat.responses(line)
-    laughed = any(
-        other.laughs and not other.does(Act.ACKNOWLEDGE, Act.AGREE, Act.THANK) for other in responses[:1]
-    )
-    return laughed or any(reply.does(Act.OBJECT) for reply in line.replies if reply.speaker != line.speaker)
+    objected = any(reply.does(Act.OBJECT) for reply in line.replies if reply.speaker != line.speaker)
+    return objected or any(map(_laughs_at, chat.responses(line)[:1]))
 
 
 def _repeats(task: Task, earlier: list[Task]) -> bool:
