@@ -49,7 +49,9 @@ class Base:
         return 5e-4 if self.untrained else 1e-4
 
     def token_id(self, token: str) -> int:
-        return int(self.formatter.tokenizer.token_to_id(token))
+        id_ = self.formatter.tokenizer.token_to_id(token)
+        assert id_ is not None
+        return id_
 
     def save(self, folder: Path, profile: Profile) -> None:
         # Replaced whole: a base's own settings suit another task, such as a news summary's least length.

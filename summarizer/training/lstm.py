@@ -85,9 +85,11 @@ class LstmSummarizer(nn.Module):
     def _run(self, lstm: nn.LSTM, ids: Tensor, state: State | None) -> tuple[Tensor, State]:
         # Recurrent dropout (Gal and Ghahramani, 2016) hides the same units of the state at every step.
         # Zeroing their columns of the recurrent weights does that, and keeps torch's fused kernel.
-        kept = self.dropout(torch.ones_like(lstm.weight_hh_l0[0]))
+        recurrent = lstm.get_parameter("weight_hh_l0")
+        dropped = {"weight_hh_l0": recurrent * self.dropout(torch.ones_like(recurrent[0]))}
         embedded = self.dropout(self.embedding(ids) * self.shape.width**0.5)
-        return functional_call(lstm, {"weight_hh_l0": lstm.weight_hh_l0 * kept}, (embedded, state))
+        outputs, final = functional_call(lstm, dropped, (embedded, state))
+        return outputs, final
 
 
 @dataclass(frozen=True, slots=True)
