@@ -87,7 +87,7 @@ def read_config(folder: Path) -> dict[str, Any]:
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:
-    """`tokenizer.json` as it is. AutoTokenizer would guess a byte-level class for KoBART and garble Korean."""
+    """`tokenizer.json` as it is. AutoTokenizer guesses a byte-level class for KoBART and garbles Korean."""
     try:
         tokenizer = _read_tokenizer(folder)
     except Exception as error:  # tokenizers raises no narrower class.

@@ -12,11 +12,15 @@ from pathlib import Path
 from filelock import FileLock
 
 from summarizer.errors import YoyakError
-from summarizer.generation.checkpoint import files_stamp, short_hash
+from summarizer.generation.checkpoint import ControlIds, files_stamp, short_hash
+from summarizer.generation.engine import ConvertedEngine
+from summarizer.generation.profile import Profile
 
 logger = logging.getLogger(__name__)
 
 REFUSAL_FILE = "refused.txt"
+_FORMAT = 1
+"""Raise it whenever the converter writes something else."""
 
 
 class NotConvertibleError(Exception):
@@ -26,7 +30,7 @@ class NotConvertibleError(Exception):
 def converted_path(source: Path, cache_dir: Path) -> Path:
     """It exists only once it is complete."""
     home = cache_dir / "converted" / short_hash(str(source.resolve()))
-    return home / short_hash(files_stamp(source), version("ctranslate2"))
+    return home / short_hash(files_stamp(source), _FORMAT, *map(version, ("ctranslate2", "onnxruntime")))
 
 
 def converted(name: str, source: Path, cache_dir: Path) -> Path:
@@ -42,6 +46,16 @@ def converted(name: str, source: Path, cache_dir: Path) -> Path:
     if (refusal := target / REFUSAL_FILE).exists():
         raise NotConvertibleError(refusal.read_text(encoding="utf-8"))
     return target
+
+
+def open_converted(folder: Path, profile: Profile, control: ControlIds, cores: int) -> ConvertedEngine:
+    if (folder / "decoder.onnx").exists():
+        from summarizer.generation.onnx_runtime.engine import OnnxEngine
+
+        return OnnxEngine(folder, profile, control, cores)
+    from summarizer.generation.ctranslate2_engine import CTranslate2Engine
+
+    return CTranslate2Engine(folder, profile, control, cores)
 
 
 def _convert(name: str, source: Path, target: Path) -> None:

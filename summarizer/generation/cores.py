@@ -5,6 +5,15 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+_MOST_LANES = 4
+_MOST_THREADS = 4
+
+
+def lanes_and_threads(cores: int) -> tuple[int, int]:
+    """Batches side by side scale far better than threads within one, but each takes memory."""
+    lanes = min(cores, _MOST_LANES)
+    return lanes, min(cores // lanes, _MOST_THREADS)
+
 
 def usable_cores(cgroups: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> int:
     """A container sees all of its host's cores, and is throttled when it uses more than its quota."""

@@ -25,3 +25,8 @@ class Engine(Protocol):
 
         The engine may give up once `abandoned` is true.
         """
+
+
+class ConvertedEngine(Engine, Protocol):
+    def log_probabilities(self, source: Ids, text: Ids) -> list[float]:
+        """Of each token of `text`, so that a conversion can be compared with its original."""

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from summarizer.errors import YoyakError
 from summarizer.generation.profile import Profile
 
-# AI Hub's chats hide private details as #@이름#, #@주소# and the like, and models trained on them write these.
+# AI Hub's chats hide private details as #@이름# and the like, and models trained on them write these.
 _PRIVACY_MASK = re.compile(r"#\s?@|@\s?\w{1,8}\s?#")
 
 

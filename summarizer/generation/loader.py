@@ -6,7 +6,7 @@ from pathlib import Path
 
 from summarizer.errors import YoyakError
 from summarizer.generation.checkpoint import ControlIds, files_stamp, load_tokenizer, read_config, short_hash
-from summarizer.generation.conversion import NotConvertibleError, converted
+from summarizer.generation.conversion import NotConvertibleError, converted, open_converted
 from summarizer.generation.cores import usable_cores
 from summarizer.generation.engine import Engine
 from summarizer.generation.formatter import Formatter
@@ -35,7 +35,7 @@ def load_writer(name: str, folder: Path, profile: Profile, cache_dir: Path, devi
     formatter = Formatter(profile, tokenizer)
     engine = _engine(name, folder, profile, cache_dir, _resolve(device))
     logger.info("%s runs with %s.", name, engine.description)
-    fingerprint = short_hash(files_stamp(folder), profile, type(engine).__name__)
+    fingerprint = short_hash(files_stamp(folder), profile, engine.description)
     return ModelWriter(name, fingerprint, formatter, engine)
 
 
@@ -72,13 +72,13 @@ def _engine(name: str, folder: Path, profile: Profile, cache_dir: Path, device: 
 
 
 def _cpu_engine(name: str, folder: Path, profile: Profile, cache_dir: Path) -> Engine:
-    from summarizer.generation.cpu_engine import CpuEngine
-
     control, cores = ControlIds.of(folder), usable_cores()
     model = converted(name, folder, cache_dir)
     try:
-        return CpuEngine(model, profile, control, cores)
-    except (RuntimeError, ValueError):
+        return open_converted(model, profile, control, cores)
+    except MemoryError:
+        raise
+    except Exception:
         # Something has damaged the cache since, such as a disk cleaner.
         shutil.rmtree(model, ignore_errors=True)
-    return CpuEngine(converted(name, folder, cache_dir), profile, control, cores)
+    return open_converted(converted(name, folder, cache_dir), profile, control, cores)

@@ -59,6 +59,10 @@ class Profile:
     def topic_token(self, topic: str) -> str | None:
         return self.topic_template.replace("{}", topic) if self.topic_template else None
 
+    def merit(self, log_probability: float, tokens: int) -> float:
+        """Ranks the outputs of a beam search."""
+        return float(log_probability / tokens**self.length_penalty)
+
     def save(self, folder: Path) -> None:
         text = json.dumps(asdict(self), ensure_ascii=False, indent=2)
         (folder / PROFILE_FILE).write_text(text + "\n", encoding="utf-8")
@@ -125,21 +129,21 @@ def profile_for(name: str, folder: Path) -> Profile:
 def _guess(folder: Path) -> Profile:
     config, tokenizer = read_config(folder), load_tokenizer(folder)
     # A downloaded copy of a known checkpoint, or one tuned from it, gives itself away by its separator.
-    for known in KNOWN_PROFILES.values():
-        marks = (known.separator, known.start_token, known.end_token)
-        if known.join_runs and all(tokenizer.token_to_id(mark) is not None for mark in marks if mark):
-            if languages_of(tokenizer) == known.languages:
-                return known
+    languages = languages_of(tokenizer)
+    for known in (_KOREAN_CHAT, KNOWN_PROFILES["alaggung/bart-r3f"]):
+        marks = filter(None, (known.separator, known.start_token, known.end_token))
+        if languages == known.languages and None not in map(tokenizer.token_to_id, marks):
+            return known
 
     wrapped = tokenizer.encode("a")
     positions = config.get("max_position_embeddings") or 512
     profile = Profile(
-        languages=languages_of(tokenizer),
+        languages=languages,
         start_token=wrapped.tokens[0] if wrapped.special_tokens_mask[:1] == [1] else None,
         end_token=wrapped.tokens[-1] if wrapped.special_tokens_mask[-1:] == [1] else None,
         max_input_tokens=min(positions, 512),
         max_output_tokens=min(positions - 1, 96),
     )
-    if config.get("model_type") == "t5" and profile.languages == ("en",):
+    if config.get("model_type") == "t5" and languages == ("en",):
         return replace(profile, prefix="summarize: ")
     return profile

@@ -23,6 +23,7 @@ _MOST_BATCH_TOKENS = 32_768
 
 def load_model(folder: Path, dtype: torch.dtype = torch.float32) -> Any:
     transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
         # transformers picks fused attention (SDPA) wherever the architecture has it.
         model, report = AutoModelForSeq2SeqLM.from_pretrained(
@@ -74,7 +75,7 @@ class TorchEngine:
         self.batch_tokens = _CPU_BATCH_TOKENS
         if model.device.type == "cuda":
             self.batch_tokens = tokens_that_fit(model, profile, torch.cuda.mem_get_info(model.device)[0])
-        search = {"length_penalty": profile.length_penalty, "early_stopping": True} if self._beams > 1 else {}
+        search = {"length_penalty": profile.length_penalty} if self._beams > 1 else {}
         # Replaced whole: published settings hold a news summary's minimum length, or force a wrong end token.
         model.generation_config = GenerationConfig(  # type: ignore[no-untyped-call]
             decoder_start_token_id=control.start,

@@ -1,0 +1,62 @@
+"""The engine that joins the network and the search."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from summarizer.generation.checkpoint import ControlIds
+from summarizer.generation.cores import lanes_and_threads
+from summarizer.generation.engine import Ids
+from summarizer.generation.onnx_runtime.network import Decoding, Network
+from summarizer.generation.onnx_runtime.search import Search
+from summarizer.generation.profile import Profile
+from summarizer.writer import Stop
+
+# One pool serves all lanes, so a lone topic has every core, and busy lanes have about one each.
+_MOST_THREADS = 8
+_SCORED_CHOICES = 16
+
+
+class OnnxEngine:
+    description = "ONNX Runtime in int8"
+    batch_tokens = 2560
+
+    def __init__(self, converted: Path, profile: Profile, control: ControlIds, cores: int) -> None:
+        self.lanes, _ = lanes_and_threads(cores)
+        self._profile = profile
+        self._control = control
+        self._network = Network(converted, min(cores, _MOST_THREADS))
+
+    def generate(self, batch: Sequence[Ids], abandoned: Stop) -> list[list[Ids]]:
+        width = self._profile.beams
+        decoding = Decoding(self._network, len(batch), max(map(len, batch)), width)
+        for row, ids in enumerate(batch):
+            if not abandoned():
+                decoding.read(row, ids)
+        searches = [Search(self._profile, self._control) for _ in batch]
+        live = searches.copy()
+        while live and not abandoned():
+            # The graph takes a full set of beams, so a search that has fewer repeats them.
+            beams = [(search.beams * width)[:width] for search in live]
+            choices = decoding.step(
+                [[beam.ids[-1] for beam in each] for each in beams],
+                [[beam.parent for beam in each] for each in beams],
+                2 * width + 2,
+            )
+            for row in reversed(range(len(live))):
+                live[row].advance(choices[row])
+                if not live[row].beams:
+                    decoding.drop(row)
+                    live[row] = live[-1]
+                    live.pop()
+        return [search.outputs() for search in searches]
+
+    def log_probabilities(self, source: Ids, text: Ids) -> list[float]:
+        decoding = Decoding(self._network, 1, len(source), 1)
+        decoding.read(0, source)
+        scores = []
+        for previous, token in pairwise([self._control.start, *text]):
+            [[choices]] = decoding.step([[previous]], [[0]], _SCORED_CHOICES)
+            scores.append(next((score for score, choice in choices if choice == token), -math.inf))
+        return scores
