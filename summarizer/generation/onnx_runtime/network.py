@@ -1,10 +1,10 @@
 """Runs the two graphs that `export` writes."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from summarizer.generation.engine import Ids
 
@@ -18,7 +18,10 @@ class Network:
     """Any number of threads may use it at once; they share its weights."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        onnxruntime.disable_telemetry_events()
+        # Its official builds report to Microsoft unless this is set before they are first imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
