@@ -13,6 +13,8 @@ class Said:
     forum: bool = False
     past: bool = False
     """Fetched or imported later: it brings no threshold post, and does not show that the bot is there."""
+    missed: bool = False
+    """Past, but sent while the bot was away, so it counts towards the threshold after all."""
 
 
 @dataclass(slots=True)

@@ -67,7 +67,7 @@ class Chat:
     forum: bool = False
     """Its threads are rooms of their own, each summarised and answered separately."""
     korean: float | None = None
-    """The share of recent messages with Hangul in them."""
+    """From 0 to 1, how much its recent messages lean to Korean."""
 
     invited: bool = False
     """Activated from inside the chat rather than by the operator's list."""
@@ -81,6 +81,14 @@ class Chat:
     """The platform hides ordinary messages from the bot."""
     former_key: str | None = None
     moved_to: str | None = None
+
+    read_until: float | None = None
+    """Up to when its history has been fetched, on a platform that hands it out."""
+    behind_since: float | None = None
+    """Set while messages that the bot missed are being fetched."""
+    expired_before: float | None = None
+    erased_before: dict[str, float] = field(default_factory=dict)
+    """By user, or empty for everyone: what was sent before then is not fetched after all."""
 
     arrivals: int = 0
     """Numbers the messages in the order in which they were stored."""

@@ -124,7 +124,7 @@ class _Batch:
             chat, message, time = desk.chat, said.message, sent_at(said.message)
             if time < (chat.kept_since(self.now) or time):
                 continue
-            if chat.erased_before and any(
+            if said.past and any(
                 time < chat.erased_before.get(user or "", 0) for user in (None, message.speaker_id)
             ):
                 continue

@@ -72,6 +72,8 @@ def notice(desk: Desk) -> Document:
             say("choose_consent"), (opt_in,), (Button(say("button_notice"), "consent notice"),)
         )
     lines = [say("notice" if consent == "notice" else "notice_opt_in", retention=desk.say_retention())]
+    if desk.rules.reads_history:
+        lines.append(say("notice_history"))
     if not desk.rules.reports_deletions:
         lines.append(say("deletions_unseen"))
     if desk.chat.blind:

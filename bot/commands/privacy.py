@@ -8,7 +8,7 @@ from bot.commands.call import Call, Refusal
 from bot.commands.names import words_of
 from bot.commands.settings import describe_consent
 from bot.render.document import Button, text_document
-from storage.chat import Erasure
+from storage.chat import Chat, Erasure
 from storage.messages import Selection
 
 CONFIRM_WITHIN = 600
@@ -73,13 +73,20 @@ def _forget_everywhere(call: Call) -> None:
     if call.words:
         raise Refusal("group_only")
     groups = store.chats.load(store.messages.chats_of(command.chat, command.user))
-    count = sum(store.erase(group, Selection(user=command.user)) for group in groups)
+    count = sum(_erase_from(call, group, Selection(user=command.user)) for group in groups)
     call.tell(call.desk.say("forgotten", count=count))
 
 
 def _erase(call: Call, selection: Selection) -> None:
-    count = call.desk.store.erase(call.desk.chat, selection)
+    count = _erase_from(call, call.desk.chat, selection)
     call.show(text_document(call.desk.say("forgotten", count=count)))
+
+
+def _erase_from(call: Call, chat: Chat, selection: Selection) -> int:
+    """Also reaches the messages that have yet to be fetched from the chat's history."""
+    if call.desk.rules.reads_history and not (selection.last or selection.id):
+        chat.erased_before[selection.user or ""] = call.command.time
+    return call.desk.store.erase(chat, selection)
 
 
 def _propose_member(call: Call, name: str) -> None:

@@ -19,6 +19,8 @@ PREPARE_SILENCE, PREPARE_PATIENCE = 20, 300
 PREPARE_DIGEST_AHEAD = 600
 DIGEST_GRACE = 2
 """For messages of the period's last moment that are still on their way."""
+BACKFILL_PATIENCE = 3600
+"""How long a digest waits for messages that are being fetched."""
 
 
 def count_message(desk: Desk, message: Message, arrival: int) -> None:
@@ -91,7 +93,8 @@ def _full_rooms(desk: Desk) -> list[str]:
 
 
 def _digest_due(desk: Desk) -> float:
-    return (desk.chat.next_digest_at or math.inf) + DIGEST_GRACE
+    complete_by = (desk.chat.behind_since or -math.inf) + BACKFILL_PATIENCE
+    return max((desk.chat.next_digest_at or math.inf) + DIGEST_GRACE, complete_by)
 
 
 def _threshold_due(desk: Desk) -> float:
