@@ -3,10 +3,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.chats.backfill import Ledger
 from bot.platforms.base import Pace
+from bot.platforms.slack import Slack
 from bot.platforms.telegram import Telegram
+from tests.support.fake_slack import APP_TOKEN, BOT_TOKEN, FakeSlack
 from tests.support.fake_telegram import TOKEN, FakeTelegram
-from tests.support.running import Clock, Process, RunningBot
+from tests.support.running import PATIENCE, Clock, Process, RunningBot
+from tests.support.slack_group import SlackGroup
 from tests.support.telegram_group import TelegramGroup
 
 NOON = datetime(2027, 3, 10, 12, tzinfo=ZoneInfo("Asia/Seoul"))
@@ -55,7 +59,42 @@ def telegram_group(telegram, telegram_bot):
     return group
 
 
-@pytest.fixture(params=["telegram"])
+@pytest.fixture
+def slack(clock, monkeypatch):
+    """The fake workspace, and the settings that point the bot at it, over Socket Mode."""
+    fake = FakeSlack(clock)
+    settings = {"BOT_TOKEN": BOT_TOKEN, "APP_TOKEN": APP_TOKEN, "API_URL": fake.api_url}
+    for name, value in settings.items():
+        monkeypatch.setenv(f"YOYAK_SLACK_{name}", value)
+    monkeypatch.setenv("YOYAK_ENGINE", "textrank")
+    yield fake
+    fake.close()
+    assert not fake.violations
+
+
+@pytest.fixture
+def slack_bot(slack, clock, monkeypatch):
+    """Like `telegram_bot`. A busy machine must not make it give up on a look-up."""
+    monkeypatch.setattr("bot.platforms.slack.workspace.LOOK_UP_WITHIN", PATIENCE)
+    monkeypatch.setattr("bot.platforms.slack.adapter.ADMIN_CHECK_WITHIN", PATIENCE)
+    monkeypatch.setattr(Slack, "pace", Pace())
+    clock.set(NOON)
+    bot = RunningBot(clock, lambda settings, store: Slack(settings, Ledger(store, clock)))
+    yield bot
+    bot.stop()
+
+
+@pytest.fixture
+def slack_group(slack, slack_bot):
+    """A channel to which the running bot has just been invited."""
+    slack_bot.start()
+    slack_bot.settle()
+    group = SlackGroup(slack, slack_bot)
+    group.add_bot(by="Host")  # Not the admin, whose rights must come from the workspace.
+    return group
+
+
+@pytest.fixture(params=["telegram", "slack"])
 def group(request):
     """The same on each platform in turn."""
     return request.getfixturevalue(f"{request.param}_group")

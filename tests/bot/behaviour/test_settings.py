@@ -59,9 +59,9 @@ def test_values_as_people_type_them(group):
 def test_a_wrong_value_gets_the_usage_and_changes_nothing(group):
     before = group.command(ADMIN, "settings").text
     for command in (
-        "threshold 9", "threshold many", "cooldown 3d", "quiet 23:00", "quiet 8-8", "digest 25:00", "digest 9:60",
-        "digest mon tue", "timezone Mars/Base", "timezone ../../etc/passwd", "timezone GMT+9", "language fr",
-        "length huge", "retention 0", "retention 5h",
+        "threshold 9", "threshold many", "cooldown 3d", "quiet 23:00", "quiet 8-8", "digest 25:00",
+        "digest 9:60", "digest mon tue", "timezone Mars/Base", "timezone ../../etc/passwd", "timezone GMT+9",
+        "language fr", "length huge", "retention 0", "retention 5h",
     ):  # fmt: skip
         assert group.command(ADMIN, command).text.startswith("Send /"), command
     assert group.command(ADMIN, "settings").text == before
