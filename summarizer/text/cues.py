@@ -24,22 +24,22 @@ class Cue(IntEnum):
     """Calls off or moves something."""
 
 
-def _any_of(korean: str, english: str, start: str = "") -> str:
-    """Alternatives are parted by white space, and `_` stands for a space."""
-    return rf"{start}(?:{'|'.join(korean.split())}|\b(?:{'|'.join(english.split())})\b)".replace("_", " ")
+def _any_of(korean: str, english: str) -> tuple[str, str]:
+    """A pattern for each. Alternatives are parted by white space, and `_` stands for a space."""
+    korean, english = ("|".join(alternatives.split()).replace("_", " ") for alternatives in (korean, english))
+    return korean, rf"\b(?:{english})\b"
 
 
 _END = r"(?![가-힣])"
-_START = r"^\W*"
 _PLAIN_SPELLING = {
     Cue.QUESTION: _any_of(
-        r"""[?？¿؟] [吗嗎呢]\W{0,9}$ [すの]か\W{0,9}$
+        r"""[？¿؟] [吗嗎呢]\W{0,9}$ [すの]か\W{0,9}$
         (?:나요|까요|[인은는한된]가요|[습합됩입]니까|냐|(?<!니)까|어때요?|어떠세요)\W{0,9}$
         (?<![가-힣])(?:언제(?!나|든)|어디(?!든)|누가|누구(?!나|든)|얼마(?!_?[나안든전])|몇_?[시명개])
         (?<![가-힣])뭐(?![든라]|$)""",
-        r"""^(?:what|when|where|who|how|why|which)_(?:is|are|do|does|did|about|can|should|time|much|many)
-        ^(?:can|could|should|shall|do|does|did|is|are|will|would)_(?:we|you|i|anyone|anybody|someone|there)
-        ^any(?:one|body)""",
+        r"""(?:what|when|where|who|how|why|which)_(?:is|are|do|does|did|about|can|should|time|much|many)
+        (?:can|could|should|shall|do|does|did|is|are|will|would)_(?:we|you|i|anyone|anybody|someone|there)
+        any(?:one|body)""",
     ),
     Cue.OPENER: _any_of(
         rf"""(?:아_?)?(?:근데|그런데|그리고|참|맞다|저기요?|그나저나|그건_그렇고){_END} (?:저_)?혹시
@@ -48,9 +48,7 @@ _PLAIN_SPELLING = {
         r"""also hey hi hello guys folks everyone unrelated separately reminder fyi psa heads_up oh_and
         anyway side_note speaking_of quick_q\w* question (?:does|can)_any\w+ any(?:one|body)
         how_(?:do|can|to)""",
-        start=_START,
-    )
-    + r"|\bby the way\b",
+    ),
     Cue.RESPONSE: _any_of(
         rf"""(?:[아오와헐헉엥앗]+_)?(?:네|예|응|오케이|아니요?|아뇨|그래요?|맞아요?|콜|굿|인정){_END}
         (?:[아오와헐헉엥앗]+_)?(?:나도|저도요?|난|전|나는|저는|그럼|그러면|그래서|그래도|역시){_END}
@@ -58,7 +56,6 @@ _PLAIN_SPELLING = {
         r"""yes no ok k sure thanks thank cool nice great good(?!_(?:morn|even|after|night)) fine fair
         perfect agreed same true wow whoa oh ah ugh hm+ well then but and or because
         that it he she they me you""",
-        start=_START,
     ),
     Cue.PLAN: _any_of(
         rf"""(?:[할갈올볼줄둘낼릴을][게께]요?|겠습니[다당]|[합갑봅읍]시다|[하가보먹잡걷]자|[하가보]죠){_END}
@@ -79,8 +76,18 @@ _BANTER = _any_of(
     r"[ㅋㅎ]{2} [😂🤣💀😆😹] 哈哈 笑 좋은_?(?:아침|하루) 굿모닝 굿밤 잘_?자 편안한 주무세요",
     rf"{LAUGHTER} (?:ja){{2,}} k{{4,}} w{{3,}}(?!\.) ^(?:good_?)?(?:morning|night) bye",
 )
-_PATTERNS = [(cue.value, re.compile(pattern)) for cue, pattern in _PLAIN_SPELLING.items()]
-_BANTER_PATTERN = re.compile(_BANTER)
+# These are told by a message's first words, and the others by any.
+_KOREAN_FIRST = (Cue.OPENER, Cue.RESPONSE)
+_ENGLISH_FIRST = (Cue.OPENER, Cue.RESPONSE, Cue.QUESTION)
+_KOREAN = [
+    (cue.value, re.compile(rf"\W*(?:{korean})").match if cue in _KOREAN_FIRST else re.compile(korean).search)
+    for cue, (korean, _) in _PLAIN_SPELLING.items()
+]
+_ENGLISH = [
+    (cue.value, re.compile(rf"\W*{english}").match if cue in _ENGLISH_FIRST else re.compile(english).search)
+    for cue, (_, english) in _PLAIN_SPELLING.items()
+]
+_KOREAN_BANTER, _ENGLISH_BANTER = map(re.compile, _BANTER)
 # Cues sit at the edges of a message, and the middle of a long one would show nearly all of them.
 _EDGE = 200
 
@@ -91,7 +98,11 @@ def cues(text: str) -> int:
     plain, links = URL.subn("", normalize(text).lower())
     if len(plain) > 2 * _EDGE:
         plain = f"{plain[:_EDGE]} {plain[-_EDGE:]}"
-    found = sum(cue for cue, pattern in _PATTERNS if pattern.search(plain))
-    if _BANTER_PATTERN.search(text[-2 * _EDGE :].lower()):
-        found += Cue.BANTER.value
-    return found + (Cue.LINK.value if links else 0)
+    ending = text[-2 * _EDGE :].lower()
+    found = Cue.LINK * bool(links) | Cue.QUESTION * ("?" in plain) | Cue.OPENER * ("by the way" in plain)
+    if _ENGLISH_BANTER.search(ending) or (not ending.isascii() and _KOREAN_BANTER.search(ending)):
+        found |= Cue.BANTER
+    for cue, shows in _ENGLISH if plain.isascii() else _KOREAN + _ENGLISH:
+        if shows(plain):
+            found |= cue
+    return found

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from summarizer.text.memo import remembered
@@ -45,7 +45,7 @@ def morphemes(text: str) -> tuple[Morpheme, ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=16384)
+@remembered
 def _read(line: str) -> tuple[str, str, str]:
     surface, _, features = line.partition("\t")
     tag, _, _, _, kind, _, _, parts = features.split(",")[:8]

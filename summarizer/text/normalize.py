@@ -45,7 +45,7 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\u200b\u2060\ufeff\ud800-\udfff]")
 HANGUL = re.compile(r"[ㄱ-ㅣ가-힣]")
 _JAMO_RUN = re.compile(r"[ㄱ-ㅣ]+")
 _KOREAN_WORD = re.compile(r"[가-힣]+")
-_KOREAN_STEM = re.compile(rf"(?<![가-힣])(?:{'|'.join(sorted(_KOREAN_STEMS, key=len, reverse=True))})")
+_KOREAN_STEM = re.compile("|".join(sorted(_KOREAN_STEMS, key=len, reverse=True)))
 # 낼 is also "will pay" or "will hand in", as in 돈 낼 수 있어 and 내가 낼게.
 _TOMORROW = re.compile(
     r"(?<![가-힣])(?<![돈비을를] )낼(?=[은도까부이로의]|아침|점심|저녁|오[전후]|밤|봐|\d|$|[^가-힣])"
@@ -63,24 +63,31 @@ _STRETCHED = re.compile(r"([a-z가-힣!?~])\1{3,}")
 @remembered
 def normalize(text: str) -> str:
     """Laughter dropped and abbreviations spelled out, on one line. Links and the case of other words stay."""
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
-    parts = []
-    position = 0
-    for link in URL.finditer(text):
-        parts += [_respell(text[position : link.start()]), link[0]]
-        position = link.end()
-    parts.append(_respell(text[position:]))
-    return " ".join("".join(parts).split())
+    text = unicodedata.normalize("NFC", text)
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    if "낼" in text:
+        text = _TOMORROW.sub("내일", text)
+    return " ".join(filter(None, map(_respell, text.split())))
 
 
-def _respell(text: str) -> str:
-    text = _STRETCHED.sub(r"\1\1", text.replace("’", "'"))
+@remembered
+def _respell(token: str) -> str:
+    """Of what stands between two spaces. A link runs to its end."""
+    link = URL.search(token)
+    text, rest = (token[: link.start()], token[link.start() :]) if link else (token, "")
+    text = _STRETCHED.sub(lambda run: run[0][:2], text.replace("’", "'"))
     if HANGUL.search(text):
         text = _JAMO_RUN.sub(_spell_jamo, text)
-        text = _KOREAN_STEM.sub(lambda stem: _KOREAN_STEMS[stem[0]], text)
-        text = _WEEKDAY.sub("요일", _TOMORROW.sub("내일", text))
-        text = _KOREAN_WORD.sub(lambda word: _KOREAN.get(word[0], word[0]), text)
-    return _ENGLISH_WORD.sub(_spell_english, text)
+        text = _WEEKDAY.sub("요일", text)
+        text = _KOREAN_WORD.sub(_spell_korean, text)
+    return " ".join((_ENGLISH_WORD.sub(_spell_english, text) + rest).split())
+
+
+def _spell_korean(match: re.Match[str]) -> str:
+    if stem := _KOREAN_STEM.match(match[0]):
+        return _KOREAN_STEMS[stem[0]] + match[0][stem.end() :]
+    return _KOREAN.get(match[0], match[0])
 
 
 def _spell_jamo(run: re.Match[str]) -> str:

@@ -1,8 +1,10 @@
 """The noun phrases of a text, as they are written in it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from summarizer.text.korean import Morpheme, morphemes
 from summarizer.text.normalize import HANGUL
@@ -50,6 +52,9 @@ _VERDICTS = frozenset(
 )
 
 
+_Placed = TypeVar("_Placed", Word, Morpheme)
+
+
 class Phrase(NamedTuple):
     text: str
     stems: frozenset[str]
@@ -74,14 +79,21 @@ def noun_phrases(text: str) -> Iterator[Phrase]:
 
 def _nouns(text: str) -> Iterator[_Noun]:
     subjects = [word for word in words(text) if word.kind is Kind.SUBJECT]
-    parts = morphemes(text) if HANGUL.search(text) else ()
+    if not HANGUL.search(text):
+        yield from _other_nouns(text, subjects)
+        return
+    parts = morphemes(text)
     for token in _TOKEN.finditer(text):
-        start, end = token.span()
-        if inside := [word for word in subjects if start <= word.start < end]:
+        if inside := _within(subjects, token):
             if HANGUL.search(token[0]):
-                yield from _korean_noun([part for part in parts if start <= part.start < end], inside)
+                yield from _korean_noun(_within(parts, token), inside)
             else:
                 yield from _other_nouns(text, inside)
+
+
+def _within(items: Sequence[_Placed], token: re.Match[str]) -> list[_Placed]:
+    start, end = (bisect_left(items, edge, key=attrgetter("start")) for edge in token.span())
+    return list(items[start:end])
 
 
 def _korean_noun(parts: list[Morpheme], subjects: Sequence[Word]) -> Iterator[_Noun]:

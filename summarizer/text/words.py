@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from enum import StrEnum
-from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from summarizer.text import vocabulary
@@ -48,9 +48,13 @@ _VERB_SUFFIXES = ("XSV", "XSA")
 @remembered
 def words(text: str) -> tuple[Word, ...]:
     """In order, with their places in `text`, which is read as it is. Links hold no words."""
+    return _read(text)
+
+
+def _read(text: str) -> tuple[Word, ...]:
     text = URL.sub(lambda link: " " * len(link[0]), text)
     found = [word for token in _TOKEN.finditer(text) for word in _token_words(token)]
-    if HANGUL.search(text):
+    if not text.isascii() and HANGUL.search(text):
         inside_figures = {at for word in found for at in range(word.start, word.end)}
         found += [word for word in _korean_words(text) if word.start not in inside_figures]
         found.sort(key=lambda word: word.start)
@@ -59,7 +63,16 @@ def words(text: str) -> tuple[Word, ...]:
 
 def terms(text: str) -> dict[str, Kind]:
     """The distinct stems of a message as it was typed."""
-    return {word.stem: word.kind for word in words(normalize(text))}
+    plain = normalize(text)
+    if plain.isascii():
+        # Only Korean is read in context; other words are looked up one by one, which is far quicker.
+        return dict(chain.from_iterable(map(_stems, plain.split())))
+    return {word.stem: word.kind for word in words(plain)}
+
+
+@remembered
+def _stems(token: str) -> list[tuple[str, Kind]]:
+    return [(word.stem, word.kind) for word in _read(token)]
 
 
 def _token_words(token: re.Match[str]) -> Iterator[Word]:
@@ -80,7 +93,7 @@ def _token_words(token: re.Match[str]) -> Iterator[Word]:
         )
 
 
-@lru_cache(maxsize=16384)
+@remembered
 def _alphabetic(word: str) -> tuple[str, Kind] | None:
     if word in vocabulary.FUNCTION_WORDS:
         return None

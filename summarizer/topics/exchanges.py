@@ -19,7 +19,8 @@ TERM_WEIGHTS = {Kind.SUBJECT: 1.0, Kind.FIGURE: 0.7, Kind.PLAIN: 0.35, Kind.TIME
 
 _LIVE_MINUTES = 180
 _LIVE_MESSAGES = 120
-_LIVE_EXCHANGES = 24
+_LIVE_EXCHANGES = 16
+_LATEST = 2
 _PAUSE = 5
 _LOOKAHEAD_MESSAGES = 8
 _FRESH_MESSAGES = 8
@@ -142,17 +143,30 @@ class _Floor:
         best, best_score = None, self._novelty(line, said, ahead, weights)
         # People use the reply button to skip over talk about something else.
         skipped_to = [self._of_message.get(later.message.reply_to or "") for later in ahead[:2]]
-        for exchange in self._live:
+        for exchange in self._live[:_LATEST] + [
+            e for e in self._live[_LATEST:] if self._concerns(line, said, e)
+        ]:
             score = _nearness(line, said, exchange, weights) + self._company(line, exchange, weights)
             score += weights.skipped_by_reply * (exchange in skipped_to)
             if score > best_score:
                 best, best_score = exchange, score
         return best or Exchange()
 
+    def _concerns(self, line: Line, said: dict[str, float], exchange: Exchange) -> bool:
+        """One that shares neither a person nor a word with the line can win only as one of the latest."""
+        return (
+            line.speaker in exchange.speakers
+            or line.addressee in exchange.speakers
+            or self._called.get(line.speaker) is exchange
+            or not exchange.terms.keys().isdisjoint(said)
+        )
+
     def _novelty(self, line: Line, said: dict[str, float], ahead: list[Line], weights: _Weights) -> float:
         unheard = {stem for stem, weight in said.items() if weight > 0.5}
         for exchange in self._live:
-            unheard -= exchange.terms.keys() & unheard
+            if not unheard:
+                break
+            unheard = unheard.difference(exchange.terms)
         previous = self._lines[line.position - 1]
         begins_burst = bool(ahead) and ahead[0].continues(line) and not line.continues(previous)
         thread_begins = self._thread_begins.get(line.message.id, inf)

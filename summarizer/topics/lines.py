@@ -4,10 +4,10 @@ import re
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from summarizer.message import Message
 from summarizer.text.cues import cues
+from summarizer.text.memo import remembered
 from summarizer.text.words import Kind, terms
 
 _TOKEN = re.compile(r"[^\s:,;.!?@()<>~'\"]+")
@@ -58,7 +58,7 @@ class Line:
         )
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def nicknames(speaker: str) -> tuple[str, ...]:
     """What others may call this person, in lower case: 도윤 for 서도윤, ravi for Ravi Menlo."""
     parts = [part for part in _TOKEN.findall(speaker.lower()) if len(part) > 1 and not part[0].isdigit()]
@@ -66,6 +66,7 @@ def nicknames(speaker: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*parts, *given, *(without_honorific(part) for part in parts)]))
 
 
+@remembered
 def without_honorific(word: str) -> str:
     return word if word.isascii() else _VOCATIVE.sub("", word)
 
@@ -98,7 +99,10 @@ def _address(line: Line, people: dict[str, str]) -> float:
         # Whoever is called may not have spoken yet.
         line.addressee = people.get((call[1] or call[2]).lower(), call[1] or call[2])
         opening = 0.5 if call[1] else 0.0
-    for at, token in enumerate(_TOKEN.findall(text.lower())):
+    tokens = _TOKEN.findall(text.lower())
+    if text.isascii() and people.keys().isdisjoint(tokens):
+        return opening
+    for at, token in enumerate(tokens):
         name = token if token in people else without_honorific(token)
         if people.get(name, line.speaker) != line.speaker:
             line.addressee = line.addressee or people[name]

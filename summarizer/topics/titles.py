@@ -17,6 +17,7 @@ from summarizer.topics.lines import Line, nicknames, without_honorific
 _SEPARATOR = " · "
 _WIDTH = 40
 _LINES_READ = 12
+_MESSAGES_A_LINE_READ = 4
 _CHARACTERS_READ = 400
 # What each phrase must weigh. A word that was said once, in passing, weighs less than 1.5.
 _LEAST_WEIGHTS = (0, 1.6, 3)
@@ -61,8 +62,8 @@ def _phrases(lines: Sequence[Line]) -> Counter[Phrase]:
     names = {name for who in people for name in nicknames(who)}
     return Counter(
         phrase
-        for line in lines[:_LINES_READ]
-        for phrase in noun_phrases(URL.sub(",", normalize(line.message.text[:_CHARACTERS_READ])))
+        for line in lines[: min(_LINES_READ, 2 + len(lines) // _MESSAGES_A_LINE_READ)]
+        for phrase in noun_phrases(normalize(line.message.text[:_CHARACTERS_READ]))
         if names.isdisjoint(map(without_honorific, phrase.text.lower().split()))
     )
 
