@@ -45,11 +45,14 @@ class Comparison:
         for engine in _QUOTING:
             if engine is not beside:
                 yield self.of_topics(Summarizer(engine).summarize_topics(self.conversations))
+        yield self.first_three()
+
+    def first_three(self) -> Row:
         openings = [
             " ".join(f"{message.speaker}: {message.text}" for message in messages[:3])
             for messages in self.conversations
         ]
-        yield self._row(_FIRST_THREE, {_FIRST_THREE: len(openings)}, openings)
+        return self._row(_FIRST_THREE, {_FIRST_THREE: len(openings)}, openings)
 
     def _row(self, name: str, made_by: dict[str, int], summaries: Sequence[str]) -> Row:
         scores = rouge(summaries, self._references, self.language, whitespace=self._whitespace)

@@ -84,7 +84,8 @@ def _read_json(text: str) -> Iterator[tuple[str, Pair]]:
         records = value.get("data") if isinstance(value, dict) else value
         if isinstance(records, list):
             for number, record in enumerate(records, 1):
-                yield _record(f"dialogue {number}", str(number), record)
+                place = f"dialogue {number}" if line == 1 else f"dialogue {number} from line {line}"
+                yield _record(place, str(number), record)
         else:
             yield _record(f"line {line}", str(line), value)
 

@@ -32,7 +32,7 @@ class Cast:
         }
         forms = "|".join(map(_pattern, sorted(self._forms, key=len, reverse=True)))
         self._names = re.compile(f"{MARK}|{forms}" if forms else MARK, re.IGNORECASE)
-        self._halves = [speaker.split() for speaker in self.marks if speaker.count(" ") == 1]
+        self._halves = [speaker.split() for speaker in self.marks if len(speaker.split()) == 2]
 
     def marked(self, text: str) -> str:
         return self._names.sub(self._mark, _composed(text))

@@ -8,7 +8,8 @@ from typing import Self
 from summarizer.grounding.cast import MARK
 from summarizer.grounding.clause import About, Clause
 from summarizer.grounding.evidence import Evidence, Said, Turn
-from summarizer.grounding.names import possible_names
+from summarizer.grounding.korean import CONCRETE_VERBS
+from summarizer.grounding.names import possible_names, synonyms
 from summarizer.grounding.revisions import CHANGE, is_superseded
 from summarizer.grounding.values import Value, stated
 
@@ -46,7 +47,7 @@ def unknown_name(claim: Claim, chat: Evidence) -> bool:
     names = possible_names(claim.prepared)
     # Weekdays and months are capitalised too, and have a check that knows their short forms.
     return chat.cast.mixes_names(claim.text) or any(
-        not chat.has_word(name) and not stated(name) for name in names
+        not any(map(chat.has_word, synonyms(name))) and not stated(name) for name in names
     )
 
 
@@ -67,26 +68,34 @@ def superseded(claim: Claim, chat: Evidence) -> bool:
 
 def misplaced(claim: Claim, chat: Evidence) -> bool:
     """The chat holds the value, but a message that is clearly closer to the sentence gives another."""
+    terms = {term for term in claim.terms if not stated(term)} if claim.values else set()
 
     def closeness(turn: Turn, value: Value) -> int:
-        return len(claim.terms & turn.terms) + sum(map(turn.allows, claim.values - {value}))
+        return len(terms & turn.terms) + sum(map(turn.allows, claim.values - {value}))
 
-    for value in (value for value in claim.values if value.kind):
-        own = max((closeness(turn, value) for turn in chat.turns if turn.allows(value)), default=0)
-        for turn in (turn for turn in chat.turns if closeness(turn, value) >= own + _CLOSE_MATCH):
-            rivals = [rival for rival in stated(turn.text) if rival.kind == value.kind]
-            if any(not any(map(rival.fits, claim.values)) for rival in rivals):
+    for value in claim.values:
+        if not (value.kind and (places := chat.turns_with(value))):
+            continue
+        own = max(closeness(chat.turns[at], value) for at in places)
+        # A close message that comes later has the last word, however fully an earlier one put it.
+        for turn in chat.turns[places[0] if own >= _CLOSE_MATCH else 0 :]:
+            if closeness(turn, value) >= own + _CLOSE_MATCH and any(
+                rival.kind == value.kind and not any(map(rival.fits, claim.values))
+                for rival in stated(turn.text)
+            ):
                 return True
     return False
 
 
 def unsupported(claim: Claim, chat: Evidence) -> bool:
-    """Most of it is not in the chat, nothing can be cited, or the chat's verb has got a new object."""
+    """Most of it is not in the chat, nothing can be cited, or it eats, buys or visits something new."""
     if not (claim.values or claim.terms & chat.said.keys()):
         return True
-    new = {term for term in claim.terms if term not in chat.said and not (term[1:] and chat.has_word(term))}
+    new = {term for term in claim.terms if term not in chat.said and not chat.has_word(term)}
     return 2 * len(new) > len(claim.terms) + len(claim.values) or any(
-        noun in new and verb not in new for clause in claim.clauses for noun, verb in clause.targets
+        noun in new and (verb not in new or verb in CONCRETE_VERBS)
+        for clause in claim.clauses
+        for noun, verb in clause.targets
     )
 
 
@@ -147,6 +156,8 @@ def _is_denied(clause: Clause, chat: Evidence) -> bool:
 def _is_only_denied(clause: Clause, chat: Evidence) -> bool:
     for term in clause.terms:
         statements = [said for said in chat.said.get(term, ()) if not said.clause.asks]
+        # What people say of themselves outweighs what others do with the same word.
+        statements = [said for said in statements if said.speaker in clause.names] or statements
         if statements and all(
             term in said.clause.denied
             and (clause.reports or said.actors.issuperset(clause.names))

@@ -27,10 +27,11 @@ _LIGHT_VERBS = spellings("""
     come=come comes coming came, go=go goes going went gone, see=see sees seeing saw seen,
     like=like likes liked, know=know knows knew""")
 _RELUCTANT = re.compile(
-    r"(?:sorry|unfortunate|afraid|busy|hat(?:e|ing)|dislik|forg[eo]t|lost|miss|wish|instead|rather|refus"
-    r"|reject|declin|cancel|fail|doubt|hardly|barely|stop|quit$|broke|impossible"
+    r"(?:sorry|unfortunate|afraid|busy|hat(?:e|ing)|dislik|forg[eo]t|lost|miss|wish|instead|rather"
+    r"|fail|doubt|hardly|barely|stop|quit$|broke|impossible"
     r"|disagree|unsure|unavail|unhappy|bad$|sick|off$|out$|less$)"
 )
+_CALLS_OFF = re.compile(r"cancel|refus|reject|declin")
 _SAYING = re.compile(
     r"(?:ask|say|said|tell|told|suggest|recommend|advi[sc]|propos|inform|remind|invit|offer|think"
     r"|thought|believ|explain|complain|wonder|warn|claim|reckon|mention|request"
@@ -91,6 +92,7 @@ def _split(tokens: list[str]) -> Iterator[Clause]:
             carried = token in ("and", "but", "so")
             clause, denying = Clause(clause.about, list(clause.names)) if carried else Clause(), False
         clause.reluctant |= bool(_RELUCTANT.match(token))
+        clause.negated |= bool(_CALLS_OFF.match(token))
         if token in NEGATIONS:
             # The "no" that opens an answer denies the question, not the next word.
             clause.negated, denying = True, token in ("not", "never", "unable") or (token == "no" and at > 0)

@@ -12,7 +12,7 @@ _BREAK = re.compile(
     r"(?<!\bProf\.)(?<!^[A-Z]\.)(?<!\b[ei]\.[ge]\.)(?<!\.\.) "
     r"|(?<=[가-힣]다\.)(?=[가-힣])"
 )
-_CONTINUES = re.compile(r"(?:\b[ap]\.m|\betc|\b[A-Z]\.[A-Z]|\d)\.$")
+_CONTINUES = re.compile(r"(?:\b[ap]\.m|\betc|\b[A-Z]\.[A-Z])\.$")
 _MASK = re.compile(
     r"#@|@[가-힣]{1,8}#|#[가-힣]{1,8}#|</?[\w |-]{1,30}>"
     r"|\[(?:sep|bos|eos|pad|unk|cls|mask)\]|\b(?:file|photo)_[a-z]{3,8}\b|[\ufffd⁇▁]",

@@ -23,13 +23,17 @@ NAME_WITH_PARTICLE = re.compile(
 _SUBJECT_PARTICLES = word_set("이 가 은 는 도 께서 께서는")
 _LISTING_PARTICLES = word_set("와 과 랑 하고 ,")
 _TARGET_PARTICLES = word_set("을 를 에 에서 로 으로")
+CONCRETE_VERBS = word_set(
+    "사 팔 먹 마시 타 가 오 입 만나 모이 빌리 시키 보내 만들 가져오 가져가 주문 예약 예매"
+)
+_CALLS_OFF = word_set("취소 거절 거부 불참 포기 실패")
 _PRONOUNS = {
     About.GROUP: re.compile(
         r"(?<![가-힣])(?:우리|저희|다들|모두|같이|함께)|(?:[가하보먹]자|시다|[할갈볼을]까요?)(?![가-힣])"
     ),
     About.SPEAKER: re.compile(
         r"(?<![가-힣])(?:내가|제가|나는|저는|나도|저도|난|전|나|저|내|제)(?![가-힣])"
-        r"|(?:[할갈볼올을줄낼릴둘들살]게요?|겠습니다)(?![가-힣])"
+        r"|(?:[할갈볼올을줄낼릴둘들살]게요?|겠습니다|[놨뒀했](?:다|어요?|음|습니다))(?![가-힣?])"
     ),
     About.LISTENER: re.compile(r"(?<![가-힣])(?:너|넌|네가|니가|당신)|(?:세요|줘요?|십시오|줄래)(?![가-힣])"),
 }
@@ -37,7 +41,6 @@ _RELUCTANT = re.compile(
     r"아니|아뇨|아닌|아냐|싫|힘들|어렵|어려|죄송|미안|취소|불가|불참|금지|모르|몰라|깜빡|잊"
     r"|거절|실패|부족|패스|무료|공짜|별로|대신|말고|아직|글쎄|그만|포기|마감|고장"
 )
-# mecab reads these as nouns when the space is missing.
 _JOINED_NEGATION = re.compile(
     r"(?<![가-힣])(안|못)(?=[함감됨옴해돼되갈가와올할했갔왔먹])|(?<=[가-힣]{2})(안|못)(?=[함됨해돼할했])"
 )
@@ -45,18 +48,21 @@ _ECHO = re.compile(r"(?<![가-힣])(?:나도|저도|저두|저요|동감|찬성|
 _ASSENT = re.compile(
     r"(?<![가-힣])(?:(?:네|응|예|콜|그래요?)(?![가-힣])|오케이|좋[아다습네]|알겠|알았|맞아|그러자|가자)"
 )
+_FRONTED = re.compile(r"[은는을를] $")
 _QUOTING = re.compile(r"[다라자냐]고 ?[하한했합]")
 
 
 def clauses(text: str) -> Iterator[Clause]:
     """`text` is normalised, with the speakers' names marked. Each named subject begins a clause."""
     for sentence in _SENTENCE.findall(text):
-        parts = NAME_WITH_PARTICLE.split(_JOINED_NEGATION.sub(r" \1\2 ", sentence))
+        parts = NAME_WITH_PARTICLE.split(_respell(sentence))
         spans: list[tuple[list[str], str]] = [([], parts[0])]
         listed: list[str] = []
         for name, particle, words in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
             if particle in _SUBJECT_PARTICLES:
-                spans.append(([*listed, name], words))
+                # In 케이크는 민지가 사 와, the object comes before its subject.
+                fronted = spans.pop()[1] if not spans[-1][0] and _FRONTED.search(spans[-1][1]) else ""
+                spans.append(([*listed, name], f"{fronted}{words}"))
             else:
                 spans[-1] = (spans[-1][0], f"{spans[-1][1]} {words}")
             listed = [*listed, name] if particle in _LISTING_PARTICLES and not words.strip() else []
@@ -75,6 +81,12 @@ def is_finished(sentence: str) -> bool:
         # Without a full stop, these syllables may as well end 바다, 필요 or 다음.
         return words != sentence or not ending.startswith(("N", "M", "J"))
     return words != sentence and ending.endswith(("EF", "ETN", "NNG", "NNB"))
+
+
+def _respell(sentence: str) -> str:
+    """mecab takes the verbs in 안감, 못 가요 and 사기로 for a lining, a song and a fraud."""
+    sentence = re.sub(r"(?<=[안못] )가요", "갑니다", _JOINED_NEGATION.sub(r" \1\2 ", sentence))
+    return re.sub(r"(?<![가-힣])사(?=기로| ?[와오올])(?:기로)?", "사려고 ", sentence)
 
 
 def _clause(names: list[str], words: str, asks: bool) -> Clause:
@@ -102,7 +114,9 @@ def _clause(names: list[str], words: str, asks: bool) -> Clause:
 
 
 def _is_term(part: Morpheme) -> bool:
-    return part.tag.startswith(_CONTENT_TAGS) and part.base not in _LIGHT and part.base not in _SAYING
+    # mecab often takes a lone 간다 for an auxiliary.
+    content = part.tag.startswith(_CONTENT_TAGS) or (part.tag.startswith("VX") and part.base == "가")
+    return content and part.base not in _LIGHT and part.base not in _SAYING
 
 
 def _is_verb(parts: Sequence[Morpheme], at: int) -> bool:
@@ -115,9 +129,14 @@ def _governed(parts: Sequence[Morpheme], at: int) -> Sequence[Morpheme] | None:
     """What the morpheme denies, or None when it is no negation."""
     part, before, after = parts[at], parts[max(at - 4, 0) : at], parts[at + 1 : at + 2]
     last_term = [earlier for earlier in before if _is_term(earlier)][-1:]
+    if part.base in _CALLS_OFF:
+        return ()
     if part.base in ("않", "못하") or (part.base == "말" and part.tag.startswith("VX")):
         return last_term
     if part.surface in ("안", "못") and part.tag == "MAG":
+        if before and before[-1].surface.endswith("면"):
+            # 늦으면 안 돼 forbids, and does not say that nobody was late.
+            return ()
         # In 예약 못 해 the noun carries the meaning.
         return last_term if not after or after[0].base in ("하", "되") else after
     if part.base in ("없", "없이") or part.tag.startswith("VCN"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from summarizer.grounding.english import AUXILIARIES, JOINERS, LATIN_WORD, NEGATIONS
 from summarizer.grounding.korean import NAME_WITH_PARTICLE
-from summarizer.grounding.lexicon import word_set
+from summarizer.grounding.lexicon import spellings, word_set
 from summarizer.text.korean import morphemes
 from summarizer.text.normalize import HANGUL, URL
 from summarizer.text.words import Kind, words
@@ -32,7 +32,18 @@ _PERSON = re.compile(
 )
 _NOT_NAMES = word_set("""
     선수 의원 의사 기사 강사 주인 주민 남자 여자 아이 상대 상사 후배 선배 동기 형제 가수 배우 연인 애인 기자
-    임원 단원 조원 요원 시민 지인 우리 자신 서로 사이 이유 하나 아래 선생 사장""")
+    임원 단원 조원 요원 시민 지인 우리 자신 서로 사이 이유 하나 아래 선생 사장 비용 일정 인원 주문
+    사람 요일 주소 시기 수리 남은 재정""")
+# In Korean these serve as names, and a model that never saw the speakers' own is quick to supply one.
+_RELATIONS = spellings("""
+    mother=엄마 어머니 어머님, father=아빠 아버지 아버님, grandmother=할머니 할머님,
+    grandfather=할아버지 할아버님, uncle=삼촌, aunt=이모, paternal aunt=고모, sister=언니 누나, brother=오빠,
+    younger=동생, son=아들, husband=남편 신랑, wife=아내 와이프,
+    team lead=팀장, director=부장, professor=교수""")
+
+
+def synonyms(name: str) -> list[str]:
+    return [other for other, relation in _RELATIONS.items() if relation == _RELATIONS.get(name)] or [name]
 
 
 def possible_names(prepared: str) -> Iterator[str]:
@@ -57,6 +68,8 @@ def _korean(text: str) -> Iterator[str]:
         opens_word = not HANGUL.match(text[max(start - 1, 0) : start])
         if len(surface) > 1 and (tag in ("SL", "SH") or (tag in ("NNP", "UNKNOWN") and opens_word)):
             yield surface.lower()
+        elif surface in _RELATIONS:
+            yield surface
     for person in _PERSON.finditer(text):
         if person["name"] not in _NOT_NAMES and (person["sure"] or _opens_clause(text[: person.start()])):
             yield person["name"]

@@ -57,9 +57,9 @@ _DAY_COUNT = re.compile(rf"(?<![가-힣])(?:{any_of(_DAYS)})")
 
 def in_digits(text: str) -> str:
     """`text` is in lower case."""
+    text = _ENGLISH_ORDINAL.sub(lambda words: f"{_add_up(words[0])}th", text)
     for pattern in (_ENGLISH, _SCALED, _SINO_COUNT, _NATIVE_COUNT):
         text = pattern.sub(lambda words: _add_up(words[0]), text)
-    text = _ENGLISH_ORDINAL.sub(lambda words: f"{_add_up(words[0])}th", text)
     return _DAY_COUNT.sub(lambda word: f"{_DAYS[word[0]]}일", text)
 
 

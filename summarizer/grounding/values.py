@@ -29,18 +29,20 @@ _UNITS = spellings("""
     money won=원 ₩ won krw, money dollar=$ dollar dollars usd bucks 달러 불, money euro=€ euro euros eur 유로,
     money pound=£ gbp quid, money yen=¥ yen 엔, money yuan=yuan 위안, percent=% percent 퍼센트 프로 퍼,
     minutes=min mins minute minutes 분, hours=hr hrs hour hours 시간, day=day days 일,
-    nights=night nights 박, weeks=week weeks 주 주일, months=month months 개월 달, year=year years yr yrs 년 살 세,
-    month=월, people=people persons 명 사람 인 인분, floor=floor 층,
-    things=개 장 권 병 잔 마리 대 벌, number=번 호 회 동""")
+    weeks=week weeks 주 주일, nights=night nights 박, months=month months 개월 달,
+    year=year years yr yrs 년 살 세, month=월, people=people persons 명 사람 인 인분,
+    floor=floor 층, things=개 장 권 병 잔 마리 대 벌, number=번 호 회 동
+""")
 _WEEKDAYS = spellings("""
-    monday=월 mon, tuesday=화 tue, wednesday=수 wed, thursday=목, friday=금, saturday=토 sat, sunday=일 sun""")
+    monday=월 mon, tuesday=화 tue, wednesday=수 wed, thursday=목, friday=금,
+    saturday=토 sat, sunday=일 sun""")
 _MONTHS = spellings("""
     1=january jan, 2=february feb, 3=march mar, 4=april apr, 5=may, 6=june jun, 7=july jul, 8=august aug,
     9=september sep sept, 10=october oct, 11=november nov, 12=december dec""")
 _DAYS = spellings("""
     today=today tonight 오늘 금일, tomorrow=tomorrow 내일 명일, yesterday=yesterday 어제 어젯,
     overmorrow=모레, ereyesterday=그저께 그제""")
-_SHIFTS = spellings("next=next 다음 내, last=last 지난 저번 작, second=다다음")
+_SHIFTS = spellings("next=next 다음 내, last=last 지난 저번 작, second=다다음, this=this 이번")
 _PERIODS = spellings("week=week 주, month=month 달, year=year 년 해")
 _HALVES = spellings("am=am a.m 오전 아침 새벽, pm=pm p.m 오후 저녁")
 
@@ -62,8 +64,8 @@ _QUANTITY = re.compile(
 _WEEKDAY = re.compile(rf"([월화수목금토일])요일|\b({any_of(set(_WEEKDAYS.values()))})")
 _DAY = re.compile(rf"(?<![a-z가-힣]){any_of(_DAYS)}")
 _PERIOD = re.compile(
-    r"(?<![a-z가-힣])(?:(next|last) (week|month|year)"
-    r"|(다다음|다음|지난|저번) ?(주|달|해)(?![문소제차인장라결])|(내|작)(년))"
+    r"(?<![a-z가-힣])(?:(next|last|this) (week|month|year)"
+    r"|(다다음|다음|지난|저번|이번) ?(주|달|해)(?![문소제차인장라결])|(내|작)(년))"
 )
 _MONTH = re.compile(
     rf"\b(?:{any_of(month for month in _MONTHS if len(month) > 3)}|(?<=in |of |on |th )may|may(?= \d))\b"

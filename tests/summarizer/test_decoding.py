@@ -1,0 +1,27 @@
+import unicodedata
+
+import pytest
+
+from summarizer.decoding import decode
+from summarizer.errors import YoyakError
+
+CHAT = "수아: ㅋㅋㅋㅋㅋㅋㅋㅋ 똠방각하 ★☆★☆ ~~!!\r\nBob: <meta charset=cp949> ok\r\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+def test_each_encoding_gives_the_same_text(encoding):
+    assert decode(CHAT.encode(encoding)) == CHAT
+
+
+def test_hangul_is_composed():
+    assert decode(unicodedata.normalize("NFD", CHAT).encode()) == CHAT
+
+
+def test_an_empty_file_is_empty_text():
+    assert decode(b"") == ""
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xff", b"PK\x03\x04\0\0\0"])
+def test_other_bytes_are_refused(data):
+    with pytest.raises(YoyakError, match="save it as UTF-8"):
+        decode(data)
