@@ -94,7 +94,7 @@ class Conversation:
         return [*reversed(list(self._fragments(line, -1))), line, *self._fragments(line, 1)]
 
     def passage(self, line: Line, *acts: Act) -> tuple[str, list[Line]]:
-        """The quotation with the fragments that complete its sentence, and their lines, the given one first."""
+        """The quotation with the fragments that complete it, and their lines, the given one first."""
         parts = [line]
         before, after = next(self._fragments(line, -1), None), next(self._fragments(line, 1), None)
         if before and before.words and (_UNFINISHED.search(before.plain) or not line.words):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from heapq import nlargest
 from typing import TypeVar
 
 from summarizer.digest import Action, Highlights, Link, Point
@@ -63,8 +64,9 @@ def _keep(
     items: Iterable[_Item], limit: int, weight: Callable[[_Item], float], place: Callable[[_Item], Line]
 ) -> list[_Item]:
     """Among equals the later one wins, as the less likely to be out of date."""
-    kept = sorted(items, key=lambda item: (-weight(item), -place(item).index))[:limit]
-    return sorted(kept, key=lambda item: place(item).index)
+    ordered = sorted(items, key=lambda item: place(item).index)
+    kept = nlargest(limit, range(len(ordered)), key=lambda position: (weight(ordered[position]), position))
+    return [ordered[position] for position in sorted(kept)]
 
 
 def _sources(lines: list[Line]) -> tuple[str, ...]:

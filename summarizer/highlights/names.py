@@ -4,26 +4,36 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from summarizer.highlights.patterns import any_of, one_of
 from summarizer.text.normalize import URL
 
-_FULL_KOREAN_NAME = re.compile(
-    r"(?:남궁|황보|제갈|선우|독고|[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민나진지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용예경봉])([가-힣]{2})"
+_FAMILY_NAME = (
+    "(?:남궁|황보|제갈|선우|독고|[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차"
+    "주우구민나진지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용예경봉])"
 )
-_TITLE = r"(?:님|씨|쌤|샘|선생|선배|후배|언니|누나|오빠|형|학생|군|양|대리|과장|차장|부장|팀장|실장|이사|대표|매니저|주임|책임|프로|사원|교수)님?"
-_TO_A_PERSON = r"(?:한테|에게|께)[서는도만]?"
-_PARTICLE = rf"(?:{_TO_A_PERSON}|[은는이가을를도만의와과랑네요]|이랑|하고|[꺼거껀건]|부터|보고|말고|이?[가는도를랑네의나]?[요])?"
-_SUFFIX = (
-    rf"(?P<address>이? ?{_TITLE}{_PARTICLE}|[아야]|이?{_TO_A_PERSON}|이[가는도를랑네꺼]|이?(?= (?:너|넌|니가|네가)))"
-    rf"|{_PARTICLE}"
+_FULL_KOREAN_NAME = re.compile(f"{_FAMILY_NAME}([가-힣]{{2}})")
+_TITLE = one_of("""님 씨 쌤 샘 선생 선배 후배 언니 누나 오빠 형 학생 군 양
+    대리 과장 차장 부장 팀장 실장 이사 대표 매니저 주임 책임 프로 사원 교수""")
+_TO_A_PERSON = "(?:한테|에게|께)[서는도만]?"
+_PARTICLE = one_of(
+    f"{_TO_A_PERSON} [은는이가을를도만의와과랑네꺼거껀건] 이랑 하고 부터 보고 말고 이?[가는도랑네]?요"
 )
-_EVERYDAY_KOREAN = """하늘 바다 가을 여름 겨울 보람 사랑 소망 소원 희망 미래 미소 기쁨 행복 이슬 보라 유리 진주 장미 나라 우리 누리 하나 한결
-    지원 수정 정리 정상 정식 정정 정기 정시 정원 정도 정보 정신 정성 정의 정수 정인 정해 지정 지연 지하 지도 지식 지수 지상 지금 지혜 은혜 선호 선정 선주
-    수리 수도 수영 수원 수희 수익 수신 수고 수준 성공 성장 성인 성수 성실 승인 승리 예정 예상 예약 연기 연주 연수 영상 영화 유지 유의 이상 인상 인정
-    인기 재미 재정 재고 주의 주문 주장 주인 진행 진심 현재 현장 현금 경기 기준 대기 동의 민원 상대 상승 시원 영원 우승 장소 준비 태양 한국 호수"""
-_EVERYDAY_ENGLISH = """will may mark bill grant hope joy rose april june august art pat sue rob max ray drew chase guy
-    jack dawn faith grace summer sky frank rich chuck don dev sunny miles page penny an so do he me the admin
-    user test team bot"""
-_EVERYDAY = frozenset(f"{_EVERYDAY_KOREAN} {_EVERYDAY_ENGLISH}".split())
+# Only a person's name takes these, so they tell 지원아 from 지원.
+_PERSONAL = (
+    f"이? ?{_TITLE}님?{_PARTICLE}?|[아야]|이?{_TO_A_PERSON}|이[가는도를랑네꺼]|이?(?= (?:너|넌|[니네]가))"
+)
+_EVERYDAY = any_of(
+    one_of("""하늘 바다 가을 여름 겨울 보람 사랑 소망 소원 희망 미래 미소 기쁨 행복 이슬 보라 유리
+        진주 장미 나라 우리 누리 하나 한결 태양 호수 은혜 지혜 영원 시원 재미 인기 진심 승리 우승 성공
+        성실 성장 성인 성수 지원 지정 지연 지하 지도 지식 지수 지상 지금 수정 수리 수도 수영 수원 수익
+        수신 수고 수준 정리 정상 정식 정기 정시 정원 정도 정보 정신 정성 정의 정수 선호 선정 승인 예정
+        예상 예약 연기 연주 연수 영상 영화 유지 이상 인상 인정 재정 재고 주문 주장 주인 진행 현재 현장
+        경기 기준 대기 동의 민원 상대 상승 준비"""),
+    one_of("""will may mark bill grant hope joy rose april june august art pat sue rob max ray drew chase guy
+        jack dawn faith grace summer sky frank rich chuck don dev sunny miles page penny an so do he me the
+        admin user test team bot"""),
+    flags=re.IGNORECASE,
+)
 _GREETED = re.compile(r"\b(?:hi|hey|thanks|thx|cc|ask|ping|tell),?$", re.IGNORECASE)
 _DATED = re.compile(r"(?:\b(?:in|of|by|until|since|next|last|on)|\d(?:st|nd|rd|th)?)$")
 _NAME_PARTS = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
@@ -39,7 +49,8 @@ class Names:
                 self._people.setdefault(form, set()).add(person)
         forms = "|".join(map(re.escape, sorted(self._people, key=len, reverse=True))) or "(?!)"
         self._pattern = re.compile(
-            rf"(?<![\w@./])(?P<at>@)?(?P<name>{forms})(?:{_SUFFIX})(?![^\Wㄱ-ㅣ]|@|[.-]\w|['’]t)",
+            rf"(?<![\w@./])(?P<at>@)?(?P<name>{forms})(?:(?P<personal>{_PERSONAL})|{_PARTICLE})?"
+            r"(?![^\Wㄱ-ㅣ]|@|[.-]\w|['’]t)",
             re.IGNORECASE,
         )
 
@@ -48,7 +59,7 @@ class Names:
         return {
             person
             for match in self._pattern.finditer(text)
-            if match["at"] or match["address"] is not None or not _is_everyday_word(match)
+            if match["at"] or match["personal"] is not None or not _is_everyday_word(match)
             for person in self._people.get(match["name"].lower(), ())
         }
 
@@ -66,7 +77,7 @@ def _forms(name: str) -> set[str]:
 def _is_everyday_word(match: re.Match[str]) -> bool:
     """Whether a name such as 하늘 or Will is just a word here."""
     name, text = match["name"], match.string
-    if len(name) > 1 and name.lower() not in _EVERYDAY:
+    if len(name) > 1 and not _EVERYDAY.fullmatch(name):
         return False
     before = text[max(match.start() - 10, 0) : match.start()].rstrip()
     called = not before and text.startswith((",", ":"), match.end())

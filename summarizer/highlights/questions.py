@@ -64,8 +64,12 @@ def _may_answer(chat: Conversation, question: Line, other: Line) -> bool:
         return False
     if other.topic != question.topic and other.index > chat.burst(question)[-1].index + 1:
         return False
-    brief = sum(len(part.words) for part in opening) <= 1 and other.topic == question.topic
-    return brief or other.does(*_REACTIONS) or bool(other.content & question.content)
+    brief = (len(opening) == 1 and " " not in other.plain) or sum(len(part.words) for part in opening) <= 1
+    return (
+        (brief and other.topic == question.topic)
+        or other.does(*_REACTIONS)
+        or bool(other.content & question.content)
+    )
 
 
 def _takes_up(question: Line, other: Line) -> bool:

@@ -19,7 +19,8 @@ _REST_FOR_OTHERS = re.compile(r"(?<=테니).*")
 _ITEM = re.compile(r" {0,8}(?:[-*•·▶]|\d{1,2}[.)])? ?(.{4,120})")
 _ROLE = re.compile(r"[:：→(@]|\s[-–]\s|\b(?:to|will)\b")
 _SHARING_OUT = re.compile(
-    r"역할|담당|분담|할 ?일|준비물|액션|까지|\b(?:action items?|to-?dos?|owners?|next steps|tasks|assignments)\b",
+    r"역할|담당|분담|할 ?일|준비물|액션|까지"
+    r"|\b(?:action items?|to-?dos?|owners?|next steps|tasks|assignments)\b",
     re.IGNORECASE,
 )
 
@@ -57,7 +58,7 @@ def _listed(chat: Conversation, line: Line) -> list[Task]:
     items = [match[1].strip() for row in line.message.text.splitlines() if (match := _ITEM.fullmatch(row))]
     owners = [chat.names.named_in(item) if len(items) > 1 else set() for item in items]
     tasks = [
-        Task([line], item, *owner, due=due_date(item))
+        Task([line], item, min(owner), due_date(item))
         for item, owner in zip(items, owners, strict=True)
         if len(owner) == 1 and (_ROLE.search(item) or due_date(item))
     ]
