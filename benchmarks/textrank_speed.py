@@ -103,7 +103,8 @@ def scaling(data: Path) -> None:
         )
         print(
             f"{language} 10,000: {small:.2f} s, {small_memory:.0f} MB; 100,000: {large:.1f} s, "
-            f"{large_memory:.0f} MB; {large / small:.1f}x the time, {large_memory / small_memory:.1f}x the memory"
+            f"{large_memory:.0f} MB; {large / small:.1f}x the time, "
+            f"{large_memory / small_memory:.1f}x the memory"
         )
 
 

@@ -12,6 +12,7 @@ from summarizer.topics.splitting import split_topics
 
 _HIGHLIGHT_WEIGHT = 1.0
 _FEW_WORDS = 3
+_REAL_TALK = 5
 
 
 class Outline:
@@ -40,12 +41,16 @@ class Outline:
     def shown(self, count: int) -> list[int]:
         """The places of the topics to show, the weightiest first.
 
-        Small talk, and what the highlights tell in full, is shown only when there is nothing else.
+        Small talk is shown only where it is most of the chat, and what the highlights tell in full only
+        when there is nothing else.
         """
-        untold = {at: weight for at, weight in self._serious.items() if at not in self._told}
-        return spread(untold or self._serious, self.topics, count) or spread(
-            self._weights, self.topics, count // 2
-        )
+        candidates = {
+            at: weight for at, weight in self._serious.items() if at not in self._told
+        } or self._serious
+        if 3 * sum(len(self.topics[at]) for at in self._serious) < sum(map(len, self.topics)):
+            talk = {at: w for at, w in self._weights.items() if w > 0 and len(self.topics[at]) >= _REAL_TALK}
+            candidates = candidates | {at: talk[at] for at in spread(talk, self.topics, count // 2)}
+        return spread(candidates, self.topics, count) or spread(self._weights, self.topics, count // 2)
 
     def latest(self, count: int) -> list[int]:
         """The serious topics that were spoken of last."""

@@ -21,6 +21,7 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bM[rs]\.)(?<!\bMrs\.)(?<!\b[DS][rt]\.)(?<!\.[a-z]\.)(?<!\b\d\.) +"
     r"|(?<=[。！？])|\n"
 )
+_CALL = re.compile(r"^[^\s:,]{1,30}: ")
 _ATTACHMENT = re.compile(r"<\w+>")
 _HANGING = re.compile(
     r"(?:[는은인한]데|[고서면며랑을를에]|니까|지만|부터|에서|,|\b(?:and|but|so|because|or|to|the|if))$"
@@ -67,7 +68,8 @@ class Passage:
 def cut_passages(topic: Sequence[Line]) -> list[Passage]:
     passages: list[Passage] = []
     for line in topic:
-        for text in _sentences(line.message.text):
+        called = line.crowded and line.addressee
+        for text in _sentences(_CALL.sub("", line.message.text) if called else line.message.text):
             found = {stem: kind for stem, kind in terms(text).items() if stem in line.terms}
             passage = Passage(text, [line], found, cues(text) | line.cues & (Cue.BANTER | Cue.OPENER))
             if passages and _belong_together(passages[-1], passage):

@@ -19,6 +19,8 @@ _LEAD = 2.0
 _AMENDED = 0.3
 _SCRAP = 0.5
 _ASIDE = 0.6
+_PASTED = 0.3
+_FIGURES_OF_A_LOG = 5
 _NEEDS_CONTEXT = 0.7
 _NEW_VOICE = 1.3
 _WORD_SHOWN_ELSEWHERE = 0.3
@@ -27,6 +29,8 @@ _PASSAGE_SHOWN_ELSEWHERE = 0.1
 _THRIFT = 0.7
 # Room is left empty sooner than filled with what is worth less than this share of a first quotation.
 _PADDING = 0.13
+# Each quotation of a topic makes its next one count this much, so that topics take turns.
+_TURNS = 0.85
 _CANDIDATES = 80
 _LAST_RESORT_WIDTH = 120
 
@@ -46,6 +50,10 @@ class Quoter:
             {line: highlighted[line.message.id] for line in topic if line.message.id in highlighted}
         )
         self._candidates = sorted(self.passages, key=lambda passage: -self._worth([passage]))[:_CANDIDATES]
+
+    @property
+    def quoted(self) -> int:
+        return len(self._chosen)
 
     def best(self, room: float) -> tuple[float, list[Passage]]:
         """The best addition that fits, and its worth."""
@@ -118,10 +126,11 @@ def quote(quoters: Sequence[Quoter], room: float) -> None:
         least_worth += _PADDING * worth / len(quoters)
     offers = {quoter: quoter.best(room) for quoter in quoters}
     while offers:
-        quoter = max(offers, key=lambda quoter: offers[quoter][0])
+        quoter = max(offers, key=lambda quoter: offers[quoter][0] * _TURNS**quoter.quoted)
         worth, addition = offers[quoter]
         if worth <= least_worth:
-            break
+            del offers[quoter]
+            continue
         if cost(addition) <= room:
             quoter.take(addition)
             room -= cost(addition)
@@ -173,6 +182,8 @@ def _merits(passages: Sequence[Passage], weights: Mapping[str, float], title: st
             merit *= _AMENDED
         if len(passage.terms) < 2:
             merit *= 0.01 if passage.text.isdigit() else _SCRAP
+        if sum(kind is Kind.FIGURE for kind in passage.terms.values()) > _FIGURES_OF_A_LOG:
+            merit *= _PASTED
         if rank == unconnected and not passage.cues & Cue.PLAN and Kind.FIGURE not in passage.terms.values():
             merit *= _ASIDE
         merits[passage] = merit * (_NEEDS_CONTEXT if passage.context else 1)

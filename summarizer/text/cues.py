@@ -60,7 +60,7 @@ _PLAIN_SPELLING = {
     Cue.PLAN: _any_of(
         rf"""(?:[할갈올볼줄둘낼릴을][게께]요?|겠습니[다당]|[합갑봅읍]시다|[하가보먹잡걷]자|[하가보]죠){_END}
         (?:주세요|바랍니다|[해어아]_?줘){_END} [가-힣\d]까지 부터 기로_ [해돼어아]야_?[되돼하함됨해]
-        확정 예약 신청 취소 변경 마감 입금""",
+        확정 예약 신청 취소 변경 마감 입금 ましょう ください までに 予約 我来 请""",
         r"""will let_us needs? should ha(?:ve|s)_to (?:can|could)_(?:you|we) i_can please going_to
         due deadline booked confirmed cancel\w* moved decided""",
     ),

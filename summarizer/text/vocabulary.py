@@ -22,7 +22,10 @@ _ENGLISH_FUNCTION = _words("""
     totally ugh uh um under unless until up upon us very via want was way we well were what whatever when
     where whether which while who whoa whoever whole whom whose why will with within without would wow xx xxx
     yay yes yet you your yours yourself""")
-FUNCTION_WORDS = _ENGLISH_FUNCTION.union(*COMMON_WORDS.values())
+_RUSSIAN_FUNCTION = _words("""
+    будет было быть всем всех если есть когда который меня может можно надо нужно очень пока почему привет
+    просто сейчас спасибо тебя теперь тогда тоже только хорошо чтобы этого этот""")
+FUNCTION_WORDS = _ENGLISH_FUNCTION.union(_RUSSIAN_FUNCTION, *COMMON_WORDS.values())
 
 # English has no tagger here. These everyday verbs, adjectives and vague nouns are what is not a subject.
 ENGLISH_PLAIN = _words("""

@@ -31,14 +31,19 @@ _TOKEN = re.compile(
     r"(?P<figure>[$€£₩¥]?\d+(?:[.,:/]\d+)*"
     r"(?:%|[a-z]{1,2}(?![a-z])|(?:[십백천만억]+원?|시간|개월|포기|[원시분일월년명개박층호주장번동차인석건대곡병권])|[日月年時时点円元])?)"
     r"|(?P<spelled>(?<![가-힣])(?:[일이삼사오육칠팔구]?[십백천만]){1,4} ?원)"
+    r"|(?P<day>[月火水木金土日]曜日?|(?:周|星期)[一二三四五六日天末]|[今明来昨][日天週]|週末)"
     r"|(?P<unspaced>[\u4e00-\u9fff]+|[\u0e01-\u0e4e]+)"
     r"|(?P<katakana>[\u30a1-\u30fa\u30fc]{2,})"
     r"|(?P<word>[a-zß-öø-ɏḀ-ỿ\u0370-\u052f\u05d0-\u05ea\u0620-\u065f\u0900-\u0963\u0980-\u0dff\u10a0-\u10ff]"
     r"[\da-zß-öø-ɏḀ-ỿ\u0370-\u052f\u05d0-\u05ea\u0620-\u065f\u0900-\u0963\u0980-\u0dff\u10a0-\u10ff]+)",
     re.IGNORECASE,
 )
-_CHINESE_GRAMMAR = re.compile(r"[^的了是我你他她们們吗嗎呢吧啊哈就都也在和这這那很不么嗯哦呀]+")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_CHINESE_GRAMMAR = re.compile(
+    r"[^的了是我你他她们們吗嗎呢吧啊哈就都也在和这這那很不么嗯哦呀怎样什想要去哪里好太]+"
+)
 _ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ed|ly|(?<![siu])s)$")
+_KINDS: dict[str | None, Kind] = {"katakana": Kind.SUBJECT, "day": Kind.TIME}
 _STEM_LETTERS = 6
 _KOREAN_NOUNS = frozenset({"NNG", "NNP", "UNKNOWN"})
 _KOREAN_PREDICATES = ("VV", "VA", "XR")
@@ -53,7 +58,12 @@ def words(text: str) -> tuple[Word, ...]:
 
 def _read(text: str) -> tuple[Word, ...]:
     text = URL.sub(lambda link: " " * len(link[0]), text)
-    found = [word for token in _TOKEN.finditer(text) for word in _token_words(token)]
+    found: list[Word] = []
+    for token in _TOKEN.finditer(text):
+        if token.lastgroup != "word":
+            found += _token_words(token)
+        elif entry := _alphabetic(token[0].lower()):
+            found.append(Word(*entry, *token.span()))
     if not text.isascii() and HANGUL.search(text):
         inside_figures = {at for word in found for at in range(word.start, word.end)}
         found += [word for word in _korean_words(text) if word.start not in inside_figures]
@@ -67,7 +77,8 @@ def terms(text: str) -> dict[str, Kind]:
     if plain.isascii():
         # Only Korean is read in context; other words are looked up one by one, which is far quicker.
         return dict(chain.from_iterable(map(_stems, plain.split())))
-    return {word.stem: word.kind for word in words(plain)}
+    # By sentence, as the later stages ask, so that they find the analysis done.
+    return {word.stem: word.kind for sentence in _SENTENCE_END.split(plain) for word in words(sentence)}
 
 
 @remembered
@@ -77,10 +88,7 @@ def _stems(token: str) -> list[tuple[str, Kind]]:
 
 def _token_words(token: re.Match[str]) -> Iterator[Word]:
     text = token[0].lower()
-    if token.lastgroup == "word":
-        if entry := _alphabetic(text):
-            yield Word(*entry, *token.span())
-    elif token.lastgroup == "unspaced":
+    if token.lastgroup == "unspaced":
         # Without a dictionary, overlapping pairs of characters stand in for words.
         for run in _CHINESE_GRAMMAR.finditer(text):
             size = 2 if text[0] >= "\u4e00" else 4
@@ -88,9 +96,7 @@ def _token_words(token: re.Match[str]) -> Iterator[Word]:
                 start = token.start() + at
                 yield Word(sys.intern(text[at : at + size]), Kind.SUBJECT, start, start + size)
     else:
-        yield Word(
-            sys.intern(text), Kind.SUBJECT if token.lastgroup == "katakana" else Kind.FIGURE, *token.span()
-        )
+        yield Word(sys.intern(text), _KINDS.get(token.lastgroup, Kind.FIGURE), *token.span())
 
 
 @remembered

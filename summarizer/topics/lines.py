@@ -3,7 +3,8 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import median_low
 
 from summarizer.message import Message
 from summarizer.text.cues import cues
@@ -42,10 +43,10 @@ class Line:
     addressee: str | None = None
     crowded: bool = False
     """Whether many people around it keep their conversations apart by name, as in a public channel."""
+    speaker: str = field(init=False)
 
-    @property
-    def speaker(self) -> str:
-        return self.message.speaker
+    def __post_init__(self) -> None:
+        self.speaker = self.message.speaker
 
     def continues(self, earlier: "Line") -> bool:
         """Whether the two were typed in one breath."""
@@ -75,15 +76,15 @@ def read_lines(messages: Sequence[Message]) -> list[Line]:
     lines: list[Line] = []
     calls = [0.0]
     people: dict[str, str] = {}
-    gaps: deque[float] = deque([0.0], maxlen=_PACE_GAPS)
+    gaps: deque[float] = deque(maxlen=_PACE_GAPS)
     minute = 0.0
     last_time = None
     for position, message in enumerate(messages):
-        if message.time:
-            gaps.append(max(0.0, (message.time - last_time).total_seconds() / 60) if last_time else 0.0)
+        if message.time and last_time:
+            gaps.append(max(0.0, (message.time - last_time).total_seconds() / 60))
             minute += gaps[-1]
-            last_time = message.time
-        pace = max(_QUICK_PACE, sorted(gaps)[(len(gaps) - 1) // 2])
+        last_time = message.time or last_time
+        pace = max(_QUICK_PACE, median_low(gaps)) if gaps else _QUICK_PACE
         lines.append(Line(message, position, minute, pace, terms(message.text), cues(message.text)))
         calls.append(calls[-1] + _address(lines[-1], people))
         people.update(dict.fromkeys(nicknames(message.speaker), message.speaker))

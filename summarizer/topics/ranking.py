@@ -37,7 +37,8 @@ def is_small_talk(topic: Sequence[Line], weight: float) -> bool:
 
 def spread(weights: Mapping[int, float], topics: Sequence[Sequence[Line]], count: int) -> list[int]:
     """The `count` weightiest of the topics in `weights`, but with every part of the period among them."""
-    best_first = sorted(weights, key=lambda at: -weights[at])
+    # Sheer length gathers weight, and must not let long chatter bury a short notice.
+    best_first = sorted(weights, key=lambda at: -weights[at] / len(topics[at]) ** 0.35)
     if len(best_first) <= count:
         return best_first
     middles = {at: topics[at][len(topics[at]) // 2] for at in best_first}
@@ -56,4 +57,4 @@ def spread(weights: Mapping[int, float], topics: Sequence[Sequence[Line]], count
 
     best_of_part = {part_of(middles[at]): at for at in reversed(best_first)}
     chosen = list(dict.fromkeys([*best_of_part.values(), *best_first]))[:count]
-    return sorted(chosen, key=lambda at: -weights[at])
+    return sorted(chosen, key=best_first.index)
