@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from summarizer.highlights.acts import Act
+from summarizer.highlights.acts import CONSENT, Act
 from summarizer.highlights.dates import due_date
 from summarizer.highlights.line import QUOTED_WHOLE, Line
 from summarizer.highlights.names import Names
 from summarizer.message import Message
 
+LULL_MINUTES = 20
 _BURST_MINUTES = 3
 _BURST_MESSAGES = 4
 _EXCHANGE_MINUTES = 30
 _EXCHANGE_MESSAGES = 6
 _PARTICLES = 5
+_CLOSING = (*CONSENT, Act.COMMIT, Act.THANK)
 _COMPLETE = (Act.ASK, Act.MUSE, Act.COMMIT, Act.JEST, Act.THANK, Act.OBJECT)
 _UNFINISHED = re.compile(r"(?:[고서면데은는,:]|니까|\b(?:and|so|but))$")
 
@@ -63,6 +65,15 @@ class Conversation:
         """The nearest first."""
         end = self._places[line.index]
         return self._topics[line.topic][max(end - count, 0) : end][::-1]
+
+    def follows_a_lull(self, line: Line) -> bool:
+        """Where there are no times, the yes or the promise that closed a matter stands for the silence."""
+        if not line.index:
+            return False
+        previous = self.lines[line.index - 1]
+        if line.message.time and previous.message.time:
+            return minutes_between(previous, line) > LULL_MINUTES
+        return previous.topic != line.topic or (previous.does(*_CLOSING) and not line.does(*_CLOSING))
 
     def leading_to(self, line: Line) -> list[Line]:
         """What the line may be responding to, the nearest first."""

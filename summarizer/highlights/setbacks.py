@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 
 from summarizer.highlights.acts import Act
-from summarizer.highlights.conversation import Conversation, minutes_between
+from summarizer.highlights.conversation import LULL_MINUTES, Conversation, minutes_between
 from summarizer.highlights.dates import WHEN, Slot, unit
 from summarizer.highlights.decisions import Decision
 from summarizer.highlights.line import Line
@@ -12,7 +12,7 @@ from summarizer.highlights.line import Line
 # Outside a decision's own topic, the same word farther on than this is about something else.
 _REACH_MESSAGES = 400
 _REACH_VALUES = 30
-_PAUSE_MINUTES = 20
+_REOPENED_MESSAGES = 8
 _FALLBACK_WITHIN = 5
 
 
@@ -41,10 +41,8 @@ class Setbacks:
         if line.does(Act.REVISE, Act.ALARM) or line in self.fallbacks:
             return True
         first = self._chat.burst(line)[0]
-        previous = self._chat.before_in_topic(first, 1)
-        return line.does(Act.TROUBLE) and all(
-            minutes_between(other, first) > _PAUSE_MINUTES for other in previous
-        )
+        resumes_topic = all(_is_long_after(other, first) for other in self._chat.before_in_topic(first, 1))
+        return line.does(Act.TROUBLE) and (resumes_topic or self._chat.follows_a_lull(first))
 
     def first_about(self, decision: Decision) -> Line | None:
         """After the decision, and naming its subject or value, or in reply to it."""
@@ -99,7 +97,7 @@ def _same_matter(decision: Decision, line: Line, name: str) -> bool:
         return False
     if line.words & decision.words or (name == "%" and not line.does(Act.TROUBLE)):
         return True
-    reopened = minutes_between(last, line) > _PAUSE_MINUTES
+    reopened = _is_long_after(last, line)
     chooses = line.does(Act.PROPOSE, Act.SETTLE)
     if line.topic == last.topic:
         return line.does(Act.REVISE, Act.CONTRAST) or (
@@ -108,6 +106,12 @@ def _same_matter(decision: Decision, line: Line, name: str) -> bool:
     # A value with no subject of its own, or one that revises, can only be about an earlier one.
     revises = name not in WHEN and line.does(Act.REVISE, Act.CONTRAST, Act.FALL_BACK)
     return reopened and (revises or (chooses and not line.words))
+
+
+def _is_long_after(earlier: Line, later: Line) -> bool:
+    if earlier.message.time and later.message.time:
+        return minutes_between(earlier, later) > LULL_MINUTES
+    return later.index - earlier.index > _REOPENED_MESSAGES
 
 
 def _is_setback(line: Line) -> bool:
@@ -126,10 +130,10 @@ def _is_setback(line: Line) -> bool:
 
 def _fallback_after(chat: Conversation, line: Line) -> Line | None:
     """A report after a silence is bad news, in any words, if somebody soon turns to a next best thing."""
-    if not line.index or minutes_between(chat.lines[line.index - 1], line) <= _PAUSE_MINUTES:
+    if not chat.follows_a_lull(line):
         return None
     for other in [line, *chat.after(line, _FALLBACK_WITHIN)]:
-        if minutes_between(line, other) > _PAUSE_MINUTES:
+        if minutes_between(line, other) > LULL_MINUTES:
             break
         if other is not line and other.does(Act.FALL_BACK) and not other.does(Act.MUSE, Act.JEST):
             return other

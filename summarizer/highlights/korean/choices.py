@@ -83,9 +83,11 @@ def lays_down(statement: str) -> bool:
     """A conclusion with a figure, a day with its hour, or a rule from a day on, stated flatly."""
     if _THEN.search(statement) and _has_figure(statement):
         return True
+    rule = "부터" in statement and statement.endswith("다")
+    if not rule and "시" not in statement and ":" not in statement:
+        return False
     kinds = {slot for _, slot in slots(statement)}
-    scheduled = kinds >= WHEN or (Slot.DAY in kinds and "부터" in statement and statement.endswith("다"))
-    return scheduled and not (
+    return (kinds >= WHEN or (rule and Slot.DAY in kinds)) and not (
         _OWN_DIARY.search(statement) or SUGGESTION.search(statement) or _says_let_us(statement)
     )
 

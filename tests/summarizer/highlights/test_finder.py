@@ -79,3 +79,15 @@ def test_digests_of_the_labelled_chats_hold_no_reversed_decision(path):
     found = Summarizer(Engine.TEXTRANK).digest(messages).highlights
     assert found.actions
     assert [d for d in found.decisions if reversed_ & set(d.sources) and not final & set(d.sources)] == []
+
+
+def test_without_times_a_next_best_thing_still_replaces_the_first_choice():
+    (topic,) = topics_of("""
+        가은: 숙소는 호반리조트로 하자
+        태민: 좋아
+        소율: 후기에 벌레 사진이 가득
+        가은: 그냥 별빛펜션 가자
+        태민: 좋아
+    """)
+    found = find_highlights([[replace(message, time=None) for message in topic]], "ko", 5)
+    assert texts(found.decisions) == ["그냥 별빛펜션 가자"]
