@@ -99,13 +99,14 @@ def written(shape: Shape, folder: Path) -> Path:
 
 
 def measured(*command: str) -> str:
-    """Wall-clock seconds and peak resident memory of a fresh process."""
+    """Wall-clock time, CPU time and peak resident memory of a fresh process."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command} failed")
-    return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+    wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    return f"{wall:.1f} s ({cpu:.1f} s CPU), {usage.ru_maxrss / 1024:.0f} MB"
 
 
 def read(folder: Path) -> None:

@@ -82,7 +82,7 @@ def summarize(
         if json:
             print_json_lines([digest.to_json()], indent=2)
             return
-        title = " · ".join(filter(None, [messages[0].chat, several and period.label(wording)]))
+        title = " · ".join(filter(None, [messages[0].chat, period.label(wording) if several else None]))
         document = lay_out(digest, period.messages, wording, zone, title=title)
         if markdown or not screen.is_terminal:
             print_utf8("\n" * bool(done) + (to_markdown if markdown else to_plain)(document))

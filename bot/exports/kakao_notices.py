@@ -63,7 +63,9 @@ def is_unmistakable_notice(line: str) -> bool:
 
 def is_split_notice(speaker: str, text: str) -> bool:
     """Whether this could be one notice. "사장님이 나갔습니다." is more likely to be said about a boss."""
-    return is_unmistakable_notice(f"{speaker} : {text}") and not _TITLED.search(text)
+    if not text.endswith(("습니다.", "chatroom.")) or _TITLED.search(text):
+        return False
+    return is_unmistakable_notice(f"{speaker} : {text}")
 
 
 def subject_of(line: str) -> str | None:

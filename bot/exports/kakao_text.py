@@ -21,6 +21,7 @@ from bot.exports.kakao_notices import (
     subject_of,
 )
 from bot.exports.kakao_times import read_clock, read_date
+from bot.exports.limits import MAX_CHARACTERS
 from bot.exports.problems import Problem, stray_lines
 from summarizer.message import Message
 
@@ -196,34 +197,31 @@ class _Reader:
 
     def drop_lookalikes(self) -> None:
         """Lines that only look like messages give themselves away by a speaker who says nothing else."""
-        entries = self.entries
-        spoken = Counter(entry.speaker for entry in entries)
-        dropped = set()
-        for index in sorted(self.first_prefixes, reverse=True):
-            entry = entries[index]
-            if spoken[entry.speaker] == 1 and self._out_of_order(index):
-                entries[index - 1].text += f"\n{self.first_prefixes[index]}{entry.text}"
-                dropped.add(index)
-        if self.android:
-            # There, a notice about a member whose nickname holds " : " reads like a message.
-            doubtful = [
-                index
-                for index, entry in enumerate(entries)
-                if entry.text.endswith(("습니다.", "chatroom."))
-                and is_split_notice(entry.speaker, entry.text)
-            ]
-            spoken.subtract(entries[index].speaker for index in doubtful)
-            notices = {index for index in doubtful if not spoken[entries[index].speaker]}
-            self.notices += len(notices)
-            dropped |= notices
-        self.entries = [entry for index, entry in enumerate(entries) if index not in dropped]
+        spoken = Counter(entry.speaker for entry in self.entries)
+        kept: list[_Entry] = []
+        for index, entry in enumerate(self.entries):
+            if kept and spoken[entry.speaker] == 1 and self._out_of_order(kept[-1].time, index):
+                kept[-1].text += f"\n{self.first_prefixes[index]}{entry.text}"
+                if len(kept[-1].text) > MAX_CHARACTERS:
+                    break  # The file will be refused for it.
+            else:
+                kept.append(entry)
+        self.entries = _without_split_notices(kept) if self.android else kept
+        self.notices += len(kept) - len(self.entries)
 
-    def _out_of_order(self, index: int) -> bool:
-        before = self.entries[index - 1].time if index else None
+    def _out_of_order(self, before: datetime | None, index: int) -> bool:
         moment = self.entries[index].time
-        if before is None or moment is None:
+        after = [entry.time for entry in self.entries[index + 1 : index + 3] if entry.time]
+        # Copied text can lack a date line, so its clock may turn back.
+        if before is None or moment is None or not (self.dashed or self.layout.dated):
             return False
-        if index + 1 == len(self.entries):
-            return moment < before - _CLOCK_DRIFT
-        after = self.entries[index + 1].time or before
-        return before <= after and not before - _CLOCK_DRIFT <= moment <= after + _CLOCK_DRIFT
+        if after and after[0] < before:
+            return False
+        return moment < before - _CLOCK_DRIFT or moment > max(after, default=moment) + _CLOCK_DRIFT
+
+
+def _without_split_notices(entries: list[_Entry]) -> list[_Entry]:
+    """On Android, a notice about a member whose nickname holds " : " reads like a message."""
+    doubtful = [is_split_notice(entry.speaker, entry.text) for entry in entries]
+    speakers = {entry.speaker for entry, doubt in zip(entries, doubtful, strict=True) if not doubt}
+    return [entry for entry in entries if entry.speaker in speakers]

@@ -54,15 +54,22 @@ def _read(files: list[File], timezone: ZoneInfo) -> list[Chat]:
 def _chats_in(files: list[File], timezone: ZoneInfo) -> tuple[list[Chat], list[tuple[File, Problem]]]:
     chats, others = take_workspaces(files, timezone)
     unread = []
+    maybe_notes: list[tuple[File, Chat]] = []
     for file, *later_parts in _in_parts(others):
         try:
-            chats += [_named(chat, file) for chat in read_file(file, later_parts, timezone)]
+            found = [_named(chat, file) for chat in read_file(file, later_parts, timezone)]
         except Problem as problem:
             # Beside a chat lie its attachments. But a damaged part of the chat itself must not go unnoticed.
             if not file.packed or later_parts or problem.kind == "zip" or file.path.name == "result.json":
                 raise
             unread.append((file, problem))
-    return chats, unread
+            continue
+        maybe_notes += [(file, chat) for chat in found if file.packed and chat.source == "text"]
+        chats += [chat for chat in found if not (file.packed and chat.source == "text")]
+    if not chats:
+        return [chat for _, chat in maybe_notes], unread
+    # Next to a real export, a file of `name: text` lines is somebody's notes.
+    return chats, unread + [(file, Problem("unknown", file=file.label)) for file, _ in maybe_notes]
 
 
 def _named(chat: Chat, file: File) -> Chat:

@@ -15,6 +15,7 @@ from bot.slack_markup import to_text
 from summarizer.message import Message
 
 _DAY_FILE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\.json")
+_DAY_START = re.compile(r'\s*+\[\s*+(?:\]|\{.*?"ts")', re.DOTALL)
 _CHANNEL_LISTS = ("channels.json", "groups.json", "mpims.json", "dms.json")
 _USER_LISTS = ("org_users.json", "users.json")
 _OLD_UPLOAD = re.compile(
@@ -72,27 +73,28 @@ def take_workspaces(files: Sequence[File], timezone: ZoneInfo) -> tuple[list[Cha
     """The channels of the Slack exports among these files, and the files that are no part of one."""
     days: dict[PurePosixPath, dict[str, list[File]]] = {}
     for file in files:
-        if _DAY_FILE.fullmatch(file.path.name) and _starts_like_a_day(file, days):
+        # Anyone can name a file for a date, so one that is given by itself is looked into.
+        if _DAY_FILE.fullmatch(file.path.name) and (file.packed or _DAY_START.match(file.text())):
             days.setdefault(file.path.parent.parent, {}).setdefault(file.path.parent.name, []).append(file)
-    beside = {file.path: file for file in files if file.path.parent in days and file.path.suffix == ".json"}
+    beside: dict[PurePosixPath, dict[str, File]] = {root: {} for root in days}
+    for file in files:
+        is_list = file.path.name in _CHANNEL_LISTS + _USER_LISTS or (
+            file.packed and file.path.suffix == ".json"
+        )
+        if is_list and file.path.parent in beside:
+            beside[file.path.parent][file.path.name] = file
     chats = []
     for root, folders in days.items():
         workspace = _Workspace(timezone)
-        workspace.learn({path.name: file for path, file in beside.items() if path.parent == root})
-        chats += [workspace.read(folder, _entries_in(group)) for folder, group in folders.items()]
+        workspace.learn(beside[root])
+        chats += [workspace.read(folder or "Slack", _entries_in(group)) for folder, group in folders.items()]
     taken = {file.path for folders in days.values() for group in folders.values() for file in group}
-    return chats, [file for file in files if file.path not in taken and file.path not in beside]
+    taken |= {file.path for lists in beside.values() for file in lists.values()}
+    return chats, [file for file in files if file.path not in taken]
 
 
 def read_slack_day(document: object, file: str, timezone: ZoneInfo) -> Chat:
     return _Workspace(timezone).read("", entries(_Entry, document, file))
-
-
-def _starts_like_a_day(file: File, days: dict[PurePosixPath, dict[str, list[File]]]) -> bool:
-    """Anyone can name a file for a date, so the first in each export is looked into."""
-    return file.path.parent.parent in days or bool(
-        re.match(r'\s*\[\s*(\]|\{.*?"ts")', file.text(), re.DOTALL)
-    )
 
 
 def _entries_in(files: Iterable[File]) -> list[_Entry]:

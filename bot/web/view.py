@@ -10,7 +10,7 @@ from bot.period_units import Unit
 from bot.periods import split, unit_for
 from bot.render.document import Document, Line
 from bot.render.layout import LONGEST_POINT, one_line
-from summarizer.digest import Digest, Link
+from summarizer.digest import Action, Digest, Link, Point
 from summarizer.message import Message
 
 
@@ -79,7 +79,14 @@ def _sources(line: Line, digest: Digest) -> Sequence[str]:
         return ()
     text, found = "".join(span.text for span in line.spans), digest.highlights
     points = [point for topic in digest.topics for point in topic.points]
-    for item in (*points, *found.decisions, *found.actions, *found.questions, *found.links):
+    items: list[Point | Action | Link] = [
+        *points,
+        *found.decisions,
+        *found.actions,
+        *found.questions,
+        *found.links,
+    ]
+    for item in items:
         words = item.url if isinstance(item, Link) else one_line(item.text, LONGEST_POINT)
         if item.sources[0] == first and words in text:
             return item.sources
