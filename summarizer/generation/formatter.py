@@ -84,6 +84,9 @@ class Formatter:
         ids = self.tokenizer.encode(text, add_special_tokens=False).ids
         return [id_ for id_ in ids if id_ not in self._control_ids and id_ != self._separator_id]
 
+    def spells(self, text: str) -> bool:
+        return self.unknown_ids.isdisjoint(self.encode_text(self.clean(text)))
+
     def decode(self, ids: Iterable[int]) -> str:
         """Empty when the text has a hole in it: a privacy mask, or something that the vocabulary lacks."""
         kept = [id_ for id_ in ids if id_ not in self._control_ids and id_ != self._separator_id]

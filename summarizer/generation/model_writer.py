@@ -6,13 +6,16 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from summarizer.generation.batcher import Batcher, Job
-from summarizer.generation.engine import Engine
+from summarizer.generation.engine import Engine, Ids
 from summarizer.generation.formatter import Formatter
-from summarizer.generation.pieces import Piece, split
+from summarizer.generation.pieces import split
+from summarizer.generation.stand_ins import StandIns
 from summarizer.message import Message
 from summarizer.writer import Draft, Progress, Stop
 
 _POLL_SECONDS = 0.02
+# Past this share of unknown tokens the text is in another script, and the model could only invent.
+_MOST_UNKNOWN = 0.25
 
 
 class ModelWriter:
@@ -27,16 +30,15 @@ class ModelWriter:
         self, topics: Sequence[Sequence[Message]], stop: Stop | None = None, progress: Progress | None = None
     ) -> list[list[Draft] | None]:
         done: SimpleQueue[Job] = SimpleQueue()
-        plans: list[list[tuple[Piece, Job]]] = []
+        plans = []
         for index, topic in enumerate(topics):
             if stop and stop():
                 return [None] * len(topics)
             # Work that cannot be stopped has no order to keep, and gives way to work that has a deadline.
-            rank = index if stop else math.inf
-            plans.append([(piece, Job(piece.ids, rank, done)) for piece in split(topic, self._formatter)])
-        jobs = [job for plan in plans for _, job in plan if job.ids]
-        self._batcher.submit(jobs)
+            plans.append(_Plan(topic, self._formatter, index if stop else math.inf, done))
+        jobs = [job for plan in plans for job in plan.jobs if job.outputs is None]
         try:
+            self._batcher.submit(jobs)
             finished = 0
             while finished < len(jobs) and not (stop and stop()):
                 with suppress(Empty):
@@ -46,15 +48,33 @@ class ModelWriter:
                         progress(finished, len(jobs))
         finally:
             self._batcher.cancel(jobs)
-        return [self._drafts(plan) for plan in plans]
+        return [plan.drafts() for plan in plans]
 
-    def _drafts(self, plan: list[tuple[Piece, Job]]) -> list[Draft] | None:
-        if any(job.ids and job.outputs is None for _, job in plan):
-            return None
-        return [
-            Draft(
-                piece.messages,
-                list(dict.fromkeys(filter(None, map(self._formatter.decode, job.outputs or ())))),
-            )
-            for piece, job in plan
+
+class _Plan:
+    """One topic's pieces, each with its job."""
+
+    def __init__(
+        self, topic: Sequence[Message], formatter: Formatter, rank: float, done: SimpleQueue[Job]
+    ) -> None:
+        self._formatter = formatter
+        self._stand_ins = StandIns(topic, formatter)
+        shown = [self._stand_ins.put_into(message) for message in topic]
+        originals = dict(zip(map(id, shown), topic, strict=True))
+        pieces = split(shown, formatter)
+        self._sources = [[originals[id(message)] for message in piece.messages] for piece in pieces]
+        self.jobs = [
+            Job(piece.ids, rank, done, None if self._is_legible(piece.ids) else []) for piece in pieces
         ]
+
+    def drafts(self) -> list[Draft] | None:
+        drafts = []
+        for messages, job in zip(self._sources, self.jobs, strict=True):
+            if job.outputs is None:
+                return None
+            texts = dict.fromkeys(filter(None, map(self._formatter.decode, job.outputs)))
+            drafts.append(Draft(messages, list(map(self._stand_ins.take_out_of, texts))))
+        return drafts
+
+    def _is_legible(self, ids: Ids) -> bool:
+        return sum(id_ in self._formatter.unknown_ids for id_ in ids) < _MOST_UNKNOWN * len(ids)

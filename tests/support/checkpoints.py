@@ -7,6 +7,7 @@ import json
 
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
+from summarizer.generation.conversion import converted_path
 from summarizer.generation.formatter import Formatter
 from summarizer.generation.languages import PROBES
 from summarizer.generation.profile import KNOWN_PROFILES, Profile
@@ -153,3 +154,21 @@ def _taught(model_class, config, lessons, formatter):
     torch.set_num_threads(threads)
     assert loss < 0.01, "the checkpoint did not learn its lessons"
     return model.eval()
+
+
+def convert_here(folder, cache_dir):
+    """Fills the cache in this process, which spares a test the seconds that a child needs to import torch."""
+    from summarizer.generation.converter import convert
+
+    target = converted_path(folder, cache_dir)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    convert(folder, target)
+    return target
+
+
+def best_sentences(writer, lessons):
+    return [drafts[0].candidates[0] for drafts in writer.write([messages for messages, _ in lessons])]
+
+
+def taught_sentences(lessons):
+    return [summary for _, summary in lessons]
