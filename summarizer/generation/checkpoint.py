@@ -61,6 +61,9 @@ def short_hash(*parts: object) -> str:
 
 def files_stamp(folder: Path) -> str:
     """Changes when the model does. Hashing the weights themselves would add seconds to every start."""
+    if folder.parent.name == "snapshots" and folder.parent.parent.name.startswith("models--"):
+        # A revision from the hub is the same on every machine, so workers can share cached summaries.
+        return short_hash(folder.parent.parent.name, folder.name)
     names = ("*.safetensors", "*.bin", "config.json", "generation_config.json", "*token*.json")
     stats = [(file.name, file.stat()) for name in names for file in sorted(folder.glob(name))]
     return short_hash(str(folder.resolve()), [(name, each.st_size, each.st_mtime_ns) for name, each in stats])

@@ -76,6 +76,8 @@ def _run_converter(name: str, source: Path, target: Path) -> None:
     # -P: a `torch.py` in the working folder, which may be the checkpoint's own, must not be imported.
     command = [sys.executable, "-P", "-m", "summarizer.generation.converter", str(source), str(target)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONUTF8": "1"}
+    # More threads gain little here, and they stall badly beside a running bot.
+    environment["OMP_NUM_THREADS"] = "1"
     # The child exits when this pipe closes, which it does however this process ends.
     lifeline, held = os.pipe()
     try:

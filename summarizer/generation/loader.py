@@ -32,6 +32,11 @@ def load_writer(name: str, folder: Path, profile: Profile, cache_dir: Path, devi
                 f"The tokenizer of {name} garbles {LANGUAGE_NAMES[language]}; "
                 f"restore its tokenizer.json, or correct `languages` in its {PROFILE_FILE}."
             )
+    positions = config.get("max_position_embeddings")
+    if positions and max(profile.max_input_tokens, profile.max_output_tokens) > positions:
+        raise YoyakError(
+            f"{name} has only {positions} positions; lower the token limits in its {PROFILE_FILE}."
+        )
     formatter = Formatter(profile, tokenizer)
     engine = _engine(name, folder, profile, cache_dir, _resolve(device))
     logger.info("%s runs with %s.", name, engine.description)

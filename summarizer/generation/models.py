@@ -95,7 +95,7 @@ class Models:
                 return f"{model.name} is not downloaded yet; it will be on first use."
             if language not in profile_for(model.name, folder).languages:
                 return f"{_unknown(model.name, language)}; name another model."
-        except YoyakError as error:
+        except (YoyakError, OSError) as error:
             return str(error)
         return f"{model.name} is on this machine, and loads on first use."
 

@@ -113,7 +113,7 @@ KNOWN_PROFILES = {
         length_penalty=1.2,
     ),
     "google/flan-t5-base": Profile(
-        languages=("en",), suffix="\n\nSummarize this dialogue.", end_token="</s>", no_repeat_ngram=0
+        languages=("en",), suffix="\n\nSummarize this dialogue.", end_token="</s>", beams=3, no_repeat_ngram=0
     ),
     "facebook/bart-base": Profile(languages=("en",), start_token="<s>", end_token="</s>"),
 }

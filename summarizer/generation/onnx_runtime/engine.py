@@ -15,6 +15,8 @@ from summarizer.writer import Stop
 
 # One pool serves all lanes, so a lone topic has every core, and busy lanes have about one each.
 _MOST_THREADS = 8
+# Every beam has a history of its own, so many short inputs would take more memory than a few long ones.
+_MOST_BEAMS = 48
 _SCORED_CHOICES = 16
 
 
@@ -29,6 +31,11 @@ class OnnxEngine:
         self._network = Network(converted, min(cores, _MOST_THREADS))
 
     def generate(self, batch: Sequence[Ids], abandoned: Stop) -> list[list[Ids]]:
+        rows = _MOST_BEAMS // self._profile.beams
+        parts = (batch[first : first + rows] for first in range(0, len(batch), rows))
+        return [outputs for part in parts for outputs in self._generate(part, abandoned)]
+
+    def _generate(self, batch: Sequence[Ids], abandoned: Stop) -> list[list[Ids]]:
         width = self._profile.beams
         decoding = Decoding(self._network, len(batch), max(map(len, batch)), width)
         for row, ids in enumerate(batch):

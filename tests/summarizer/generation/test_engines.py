@@ -133,7 +133,7 @@ def test_an_abandoned_batch_ends_at_the_next_token(engine, korean, tmp_path):
 
 def test_a_topic_gets_the_same_candidates_alone_and_in_a_batch(korean, tmp_path):
     writer, topics = writer_on("onnx", korean, tmp_path), [messages for messages, _ in KOREAN_LESSONS]
-    assert writer.write(topics) == [writer.write([topic])[0] for topic in topics]
+    assert writer.write(topics * 7) == [writer.write([topic])[0] for topic in topics] * 7
 
 
 @pytest.mark.parametrize(

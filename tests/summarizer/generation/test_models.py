@@ -129,6 +129,12 @@ def test_a_tokenizer_that_garbles_the_language_is_refused(korean, english, cache
         load(korean, cache)
 
 
+def test_a_profile_that_asks_for_more_than_the_model_reads_is_refused(korean, cache):
+    (korean / PROFILE_FILE).write_text('{"max_input_tokens": 2048}')
+    with pytest.raises(YoyakError, match="only 1026 positions"):
+        load(korean, cache)
+
+
 def test_missing_weights_are_not_filled_with_noise(korean, cache):
     edit_config(korean, decoder_layers=2)
     with pytest.raises(YoyakError, match=r"lack model\.decoder\.layers\.1"):
