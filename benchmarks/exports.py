@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -109,27 +110,27 @@ def measured(*command: str) -> str:
     return f"{wall:.1f} s ({cpu:.1f} s CPU), {usage.ru_maxrss / 1024:.0f} MB"
 
 
-def read(folder: Path) -> None:
+def read(folder: Path, shapes: dict[str, Shape]) -> None:
     print("| Messages | File | Read | `yoyak convert` |\n|---|---|---|---|")
-    for name, shape in READ.items():
+    for name, shape in shapes.items():
         path = written(shape, folder)
         times = measured(sys.executable, "-c", READ_ONLY, str(path)), measured(YOYAK, "convert", str(path))
         print(f"| {name} | {path.stat().st_size / 2**20:.0f} MB | {times[0]} | {times[1]} |", flush=True)
 
 
-def summarize(folder: Path) -> None:
+def summarize(folder: Path, shapes: dict[str, Shape]) -> None:
     print("| Chat | `yoyak summarize` |\n|---|---|")
-    for name, shape in SUMMARIZE.items():
+    for name, shape in shapes.items():
         print(f"| {name} | {measured(YOYAK, 'summarize', str(written(shape, folder)))} |", flush=True)
 
 
-def page(folder: Path) -> None:
+def page(folder: Path, shapes: dict[str, Shape]) -> None:
     from playwright.sync_api import sync_playwright
 
     print("| Chat | Digest shown | Citation followed | Slowest other request |\n|---|---|---|---|")
     with served() as address, sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        for name, shape in SUMMARIZE.items():
+        for name, shape in shapes.items():
             path = written(shape, folder)
             tab.goto(address)
             tab.wait_for_selector("#start:not([hidden])")
@@ -177,10 +178,12 @@ def other_requests(address: str) -> Iterator[list[float]]:
 
 
 def main() -> None:
-    parts = {"read": read, "summarize": summarize, "page": page}
+    parts = {"read": (read, READ), "summarize": (summarize, SUMMARIZE), "page": (page, SUMMARIZE)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
-    part = parts[parser.parse_args().part]
+    parser.add_argument("--only", default="", metavar="REGEX", help="the rows whose name matches")
+    arguments = parser.parse_args()
+    part, shapes = parts[arguments.part]
     with TemporaryDirectory() as folder:
         # Away from the operator's settings and .env, so that no bot starts and no real store is opened.
         os.chdir(folder)
@@ -194,7 +197,7 @@ def main() -> None:
             YOYAK_TELEGRAM_API_URL="http://127.0.0.1:9",
             YOYAK_SLACK_API_URL="http://127.0.0.1:9/api/",
         )
-        part(Path(folder))
+        part(Path(folder), {name: shape for name, shape in shapes.items() if re.search(arguments.only, name)})
 
 
 if __name__ == "__main__":

@@ -19,6 +19,9 @@ from summarizer.message import Message
 _DAYS_AGO = {"today": 0, "오늘": 0, "yesterday": 1, "어제": 1}
 # The longest span, in days, for each unit.
 _UNIT_BY_SPAN = ((13, Unit.ALL), (92, Unit.WEEK), (2 * 366, Unit.MONTH))
+_SHORTER = {Unit.YEAR: Unit.MONTH, Unit.MONTH: Unit.WEEK, Unit.WEEK: Unit.DAY, Unit.ALL: Unit.DAY}
+_QUICK_DIGEST = 2_500
+"""Messages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +94,16 @@ def unit_for(messages: Sequence[Message]) -> Unit:
     times = [message.time for message in messages if message.time]
     days = (max(times) - min(times)).days if times else 0
     return next((unit for longest, unit in _UNIT_BY_SPAN if days <= longest), Unit.YEAR)
+
+
+def browsing_periods(messages: Sequence[Message], timezone: ZoneInfo) -> list[Period]:
+    """For one who steps through a chat and waits for each digest: the busier the chat, the shorter."""
+    unit = unit_for(messages)
+    periods = split(messages, unit, timezone)
+    while unit in _SHORTER and len(messages) > _QUICK_DIGEST * len(periods):
+        unit = _SHORTER[unit]
+        periods = split(messages, unit, timezone)
+    return periods
 
 
 def split(messages: Sequence[Message], unit: Unit, timezone: ZoneInfo) -> list[Period]:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
@@ -120,9 +120,17 @@ def _in_zip(name: PurePosixPath, stream: BinaryIO, limit: int) -> list[File]:
 def _entry_name(entry: zipfile.ZipInfo) -> PurePosixPath:
     name = entry.filename
     if not entry.flag_bits & _UTF8_NAME_FLAG and not name.isascii():
-        # Slack writes UTF-8 names without saying so, and zipfile has read them as CP437.
-        name = name.encode("cp437", "replace").decode("utf-8", "replace")
+        name = "/".join(map(_decoded_name, name.split("/")))
     return _named(name.lstrip("/"))
+
+
+@lru_cache(maxsize=256)
+def _decoded_name(name: str) -> str:
+    """Slack writes UTF-8 names without saying so, as Windows does CP949 ones; zipfile reads both as CP437."""
+    try:
+        return name if name.isascii() else decode(name.encode("cp437"))
+    except (YoyakError, UnicodeEncodeError):
+        return name
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, label: str) -> bytes:

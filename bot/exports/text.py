@@ -9,6 +9,7 @@ from bot.exports.problems import Problem
 
 _BLOCK = 1 << 18
 _LINE_END = re.compile(r"\r\n?|\n")
+_WORD = re.compile(r"\w+[^\w\s]{0,8}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Control characters drive a terminal, and direction overrides reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
@@ -16,7 +17,10 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u
 
 def clean(text: str) -> str:
     """Composed Hangul and LF line ends. JSON can spell half an emoji, which cannot be written out."""
-    return _SURROGATE.sub("\ufffd", _normalized(text))
+    if not unicodedata.is_normalized("NFC", text):
+        # Word by word, since sorting a long pile of accents takes quadratic time.
+        text = _WORD.sub(lambda word: unicodedata.normalize("NFC", word[0]), text)
+    return _SURROGATE.sub("\ufffd", _with_line_feeds(text))
 
 
 def printable(text: str) -> str:
@@ -33,7 +37,7 @@ def lines_of(text: str, file: str, longest: int = MAX_CHARACTERS) -> Iterator[st
         line_end = _LINE_END.search(text, start + _BLOCK)
         end = line_end.end() if line_end else len(text)
         # Files that were joined with `cat` keep a byte order mark at the start of each.
-        block = _normalized(text[start:end]).replace("\n\ufeff", "\n").removeprefix("\ufeff")
+        block = _with_line_feeds(text[start:end]).replace("\n\ufeff", "\n").removeprefix("\ufeff")
         lines = block.removesuffix("\n").split("\n")
         if max(map(len, lines)) > longest:
             raise Problem("too_long", file=file, limit=longest)
@@ -46,5 +50,5 @@ def typed_lines(text: str, file: str) -> Iterator[str]:
     return (line.replace("\xa0", " ").rstrip(" ") for line in lines_of(text, file))
 
 
-def _normalized(text: str) -> str:
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

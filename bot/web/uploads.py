@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from aiohttp import BodyPartReader, web
 from aiohttp.http import HttpProcessingError
@@ -27,8 +27,14 @@ class Options(BaseModel):
     length: Length = Length.NORMAL
     timezone: str | None = None
     language: Literal["ko", "en"] = "en"
-    period: Literal["all", "latest"] = "all"
-    """With `latest`, only the last period of a chat that runs for weeks."""
+
+
+class PageOptions(Options):
+    latest: bool = False
+    """Only the last period of a long or busy chat, in place of `since`, `until` and `last`."""
+
+
+_Options = TypeVar("_Options", bound=Options)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +42,9 @@ class Upload:
     files: list[tuple[str, bytes]]
     fields: dict[str, str]
 
-    def options(self) -> Options:
+    def options(self, model: type[_Options]) -> _Options:
         try:
-            return Options.model_validate({name: value for name, value in self.fields.items() if value})
+            return model.model_validate({name: value for name, value in self.fields.items() if value})
         except ValidationError as error:
             problem = error.errors()[0]
             text = f"Correct the option '{str(problem['loc'][0])[:40]}': {problem['msg']}."

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from bot.exports import Chat
 from bot.period_units import Unit
-from bot.periods import split, unit_for
+from bot.periods import Period, split
 from bot.render.document import Document, Line
 from bot.render.layout import LONGEST_POINT, one_line
 from summarizer.digest import Action, Digest, Link, Point
@@ -24,10 +24,10 @@ def chat_view(chat: Chat, zone: ZoneInfo) -> dict[str, Any]:
     }
 
 
-def periods_view(messages: Sequence[Message], language: str, zone: ZoneInfo) -> list[dict[str, Any]]:
+def periods_view(periods: list[Period], language: str, zone: ZoneInfo) -> list[dict[str, Any]]:
     """The periods to choose from. A chat that fits one digest can still be read day by day."""
-    unit = unit_for(messages)
-    periods = split(messages, Unit.DAY if unit is Unit.ALL else unit, zone)
+    if periods[0].unit is Unit.ALL:
+        periods = split(periods[0].messages, Unit.DAY, zone)
     if len(periods) == 1:
         return []
     views = []

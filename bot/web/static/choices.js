@@ -19,7 +19,7 @@ export class Choices {
   // `ask` is called with the options whenever the reader changes one.
   constructor(ask) {
     const submit = () => ask({ chat: this.chat, length: byId("length").value, ...this.window() });
-    byId("chat").onchange = () => ask({ chat: byId("chat").value, length: byId("length").value, period: "latest" });
+    byId("chat").onchange = () => ask({ chat: byId("chat").value, length: byId("length").value, latest: true });
     byId("length").onchange = submit;
     byId("period").onchange = () => {
       this.showControls();

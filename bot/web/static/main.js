@@ -47,7 +47,7 @@ const attempt = (action) => async (...given) => {
   }
 };
 
-async function load(files, options = { length: "normal", period: "latest" }) {
+async function load(files, options = { length: "normal", latest: true }) {
   pending?.abort();
   const request = (pending = new AbortController());
   const answers = shown?.files === files ? shown.answers : new Map();

@@ -1,5 +1,6 @@
 import json
 import os
+import unicodedata
 import zipfile
 from contextlib import suppress
 
@@ -29,6 +30,10 @@ def test_message_lines_need_only_a_speaker_and_a_text():
         "2026-11-03T11:14:00+09:00",
         "2026-11-03T03:00:00+00:00",
     ]
+
+
+def test_escaped_hangul_and_accents_are_composed():
+    assert turns(lines({"text": unicodedata.normalize("NFD", "한글 Việt")})) == [("가", "한글 Việt")]
 
 
 def test_a_files_name_does_not_decide_its_format():

@@ -30,6 +30,14 @@ def test_the_unpacked_folder_reads_like_the_zip(tmp_path):
     assert read_chats([tmp_path / "out"], SEOUL) == read_chats([SAMPLES / "slack_export.zip"], SEOUL)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
+@pytest.mark.parametrize("name", ["공지", "팀", "개발-잡담", "dev-배포"])
+def test_a_zip_need_not_say_how_its_names_are_encoded(name, encoding):
+    raw = name.encode(encoding)
+    data = zipped({f"{'Z' * len(raw)}/2025-06-10.json": [entry(1)]})
+    assert read(data.replace(b"Z" * len(raw) + b"/", raw + b"/"))[0].name == name
+
+
 def test_one_channels_folder_or_day_can_be_read_alone():
     day = [entry(1, user_profile={"display_name": "", "real_name": "가"}), entry(2, user="U9")]
     assert turns(day) == turns(zipped({"방/2025-06-10.json": day})) == [("가", "안녕"), ("U9", "안녕")]

@@ -196,6 +196,13 @@ async def test_only_the_pages_own_files_are_served(serve):
 
 async def test_the_page_opens_a_long_chat_at_its_latest_period(serve):
     body = trip_repeated(3, days_apart=60)
-    answer = await (await (await serve()).post("/page/digest?period=latest", data=body)).json()
+    answer = await (await (await serve()).post("/page/digest?latest=true", data=body)).json()
     assert [period["label"] for period in answer["periods"]] == ["Nov 2026", "Jan 2027", "Mar 2027"]
     assert {row[0][:10] for row in answer["messages"]} == {"2027-03-19"}
+
+
+async def test_the_page_opens_a_busy_chat_at_its_last_day(serve):
+    body = trip_repeated(30, days_apart=0.25)
+    answer = await (await (await serve()).post("/page/digest?latest=true", data=body)).json()
+    assert len(answer["messages"]) == answer["periods"][-1]["count"] < 400
+    assert {row[0][:10] for row in answer["messages"]} == {answer["periods"][-1]["since"]}
