@@ -11,7 +11,7 @@ from summarizer.topics.ranking import is_small_talk, spread, substance
 from summarizer.topics.splitting import split_topics
 
 _HIGHLIGHT_WEIGHT = 1.0
-_FEW_WORDS = 3
+_FEW_WORDS = 2
 _REAL_TALK = 5
 
 

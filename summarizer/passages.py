@@ -22,6 +22,7 @@ _SENTENCE_END = re.compile(
     r"|(?<=[。！？])|\n"
 )
 _CALL = re.compile(r"^[^\s:,]{1,30}: ")
+_YES_OR_NO = re.compile(r"(?:yes|no|sure|ok|[네예응]|아니요?|아뇨|오케이)\b", re.IGNORECASE)
 _ATTACHMENT = re.compile(r"<\w+>")
 _HANGING = re.compile(
     r"(?:[는은인한]데|[고서면며랑을를에]|니까|지만|부터|에서|,|\b(?:and|but|so|because|or|to|the|if))$"
@@ -52,7 +53,7 @@ class Passage:
     answer: "Passage | None" = None
     """The first reply to it, if it is a question."""
     amendment: "Passage | None" = None
-    """What later moved the day, time or price that it names."""
+    """What later moved or called off something that it names."""
 
     @property
     def speaker(self) -> str:
@@ -78,6 +79,7 @@ def cut_passages(topic: Sequence[Line]) -> list[Passage]:
                 passages.append(passage)
     _pair_answers(passages)
     _note_amendments(passages)
+    _note_cancellations(passages)
     return passages
 
 
@@ -138,6 +140,17 @@ def _note_amendments(passages: Sequence[Passage]) -> None:
         later = passage
 
 
+def _note_cancellations(passages: Sequence[Passage]) -> None:
+    """A place or a thing is overtaken when it is named again in calling something off."""
+    called_off: dict[str, Passage] = {}
+    for passage in reversed(passages):
+        subjects = [stem for stem, kind in passage.terms.items() if kind is Kind.SUBJECT]
+        if not passage.cues & Cue.QUESTION:
+            passage.amendment = passage.amendment or next(filter(None, map(called_off.get, subjects)), None)
+            if passage.cues & Cue.CHANGE:
+                called_off |= dict.fromkeys(subjects, passage)
+
+
 def _pair_answers(passages: Sequence[Passage]) -> None:
     of_message: dict[str, Passage] = {}
     for at, passage in enumerate(passages):
@@ -146,11 +159,16 @@ def _pair_answers(passages: Sequence[Passage]) -> None:
             asked = of_message.get(line.message.reply_to or "") or _question_before(passages, at)
             if asked and asked.speaker != passage.speaker and _leans(passage, asked):
                 passage.context = asked
-                if asked.cues & Cue.QUESTION and (passage.terms or passage.cues & Cue.RESPONSE):
+                if asked.cues & Cue.QUESTION and _answers(passage):
                     asked.answer = asked.answer or passage
         for line in passage.lines:
             if line.message.id not in of_message or passage.cues & Cue.QUESTION:
                 of_message[line.message.id] = passage
+
+
+def _answers(passage: Passage) -> bool:
+    """More than an exclamation."""
+    return any(len(stem) > 1 for stem in passage.terms) or bool(_YES_OR_NO.match(normalize(passage.text)))
 
 
 def _question_before(passages: Sequence[Passage], at: int) -> Passage | None:

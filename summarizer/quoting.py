@@ -15,9 +15,11 @@ from summarizer.topics.lines import Line
 _KIND_WEIGHTS = {Kind.SUBJECT: 1.0, Kind.FIGURE: 2.2, Kind.TIME: 0.9, Kind.PLAIN: 0.25}
 _CUE_FACTORS = {Cue.PLAN: 1.3, Cue.CHANGE: 1.5, Cue.QUESTION: 0.8, Cue.RESPONSE: 0.8, Cue.BANTER: 0.7}
 _CENTRALITY = 0.3
-_LEAD = 2.0
-_AMENDED = 0.3
+_LEAD = 1.8
+_AMENDED = 0.5
 _SCRAP = 0.5
+_PASSED_OVER = 0.7
+_SETTLED_WITHIN = 4
 _ASIDE = 0.6
 _PASTED = 0.3
 _FIGURES_OF_A_LOG = 5
@@ -30,7 +32,7 @@ _THRIFT = 0.7
 # Room is left empty sooner than filled with what is worth less than this share of a first quotation.
 _PADDING = 0.13
 # Each quotation of a topic makes its next one count this much, so that topics take turns.
-_TURNS = 0.85
+_TURNS = 0.9
 _CANDIDATES = 80
 _LAST_RESORT_WIDTH = 120
 
@@ -91,6 +93,11 @@ class Quoter:
             texts = (shown[line] for line in passage.lines if line in shown)
             if any(passage.text in text or text in passage.text for text in texts):
                 self._merit[passage] *= _PASSAGE_SHOWN_ELSEWHERE
+            elif passage.cues & (Cue.PLAN | Cue.QUESTION) and Kind.FIGURE not in passage.terms.values():
+                # A suggestion just before a highlight is most often the one that lost.
+                gaps = (line.position - passage.lines[-1].position for line in shown)
+                if any(0 < gap <= _SETTLED_WITHIN for gap in gaps):
+                    self._merit[passage] *= _PASSED_OVER
 
     def _whole(self, passage: Passage) -> list[Passage]:
         """With its question or its answer, and with whatever has since changed what they say."""

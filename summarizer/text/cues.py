@@ -22,6 +22,8 @@ class Cue(IntEnum):
     LINK = 32
     CHANGE = 64
     """Calls off or moves something."""
+    NEWS = 128
+    """Passes on what somebody said, or reports trouble."""
 
 
 def _any_of(korean: str, english: str) -> tuple[str, str]:
@@ -70,11 +72,18 @@ _PLAIN_SPELLING = {
         r"""cancel\w* instead scratch postpon\w+ resched\w+ mov(?:ed?|ing)_(?:it|to|the) chang(?:ed?|ing)
         push(?:ed|ing)?_(?:it|to|back) fell_through bad_news correction never_mind is_(?:off|out)""",
     ),
+    Cue.NEWS: _any_of(
+        rf"""(?:[대래]요|[답랍]니다|[았었했왔났갔된한온간없있]대){_END}
+        연락_?[이왔] 문의 민원 고장 에러 오류 불가 안_?[돼됩됨되] 공지""",
+        r"says? said heard broken? fail\w* bug error crash\w* leak\w* urgent\w* can_not",
+    ),
 }
 # Looked for in the text as typed, since normalising drops laughter.
 _BANTER = _any_of(
-    r"[ㅋㅎ]{2} [😂🤣💀😆😹] 哈哈 笑 좋은_?(?:아침|하루) 굿모닝 굿밤 잘_?자 편안한 주무세요",
-    rf"{LAUGHTER} (?:ja){{2,}} k{{4,}} w{{3,}}(?!\.) ^(?:good_?)?(?:morning|night) bye",
+    r"""[ㅋㅎ]{2} [😂🤣💀😆😹] 哈哈 笑 좋은_?(?:아침|하루) 굿모닝 굿밤 잘_?자 [편평]안한 주무세요
+    (?:내일|낼)_?[봬뵈뵙봐] 퇴근(?:할게|합니|하겠) 들어[가갈]_?(?:볼게|보겠|게요)""",
+    rf"""{LAUGHTER} (?:ja){{2,}} k{{4,}} w{{3,}}(?!\.) ^(?:good_?)?(?:morning|night) gm bye see_(?:you|ya)
+    heading_(?:out|home) logging_off""",
 )
 # These are told by a message's first words, and the others by any.
 _KOREAN_FIRST = (Cue.OPENER, Cue.RESPONSE)

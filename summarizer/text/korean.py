@@ -9,6 +9,8 @@ from summarizer.text.memo import remembered
 
 # MeCab stops at a NUL, cannot be given a lone surrogate, and separates its output by tabs and newlines.
 _UNREADABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff]")
+# Its time grows faster than the length of a text without spaces.
+_CHUNK = 4096
 _LOCK = threading.Lock()
 
 
@@ -34,7 +36,8 @@ def morphemes(text: str) -> tuple[Morpheme, ...]:
     """Safe to call from any thread."""
     text = _UNREADABLE.sub(" ", text)
     with _LOCK:
-        lines = _tagger().parse(text).split("\n")[:-2]
+        parsed = [_tagger().parse(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
+    lines = [line for output in parsed for line in output.split("\n")[:-2]]
     found = []
     position = 0
     for line in lines:

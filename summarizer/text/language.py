@@ -71,7 +71,9 @@ def detect_language(texts: Iterable[str]) -> str:
         code = max(counts, key=lambda code: counts[code] * _SCRIPTS[code][1])
         if len(_LETTER.findall(text)) > 2 * (latin + sum(counts.values())):
             return UNDETERMINED
-        if counts[code] * _SCRIPTS[code][1] > latin:
+        weight = counts[code] * _SCRIPTS[code][1]
+        # Loose English nouns, as in developers' Korean, do not make a text English.
+        if weight > latin or (3 * weight > latin and _latin_language(words) == UNDETERMINED):
             return _within_script(code, text, counts[code])
     return _latin_language(words)
 

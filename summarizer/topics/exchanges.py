@@ -14,7 +14,7 @@ from summarizer.topics.lines import LOOKAHEAD_MINUTES, Line
 CLOSING_MINUTES = 12 * 60
 """After this long a silence in it, a topic takes no more messages."""
 ROOMY_MESSAGES = 60
-"""Past this size a topic is ever more ready to end, so that endless talk still comes in readable parts."""
+"""Past this size a topic ends at the next seam, so that endless talk still comes in readable parts."""
 TERM_WEIGHTS = {Kind.SUBJECT: 1.0, Kind.FIGURE: 0.7, Kind.PLAIN: 0.35, Kind.TIME: 0.25}
 
 _LIVE_MINUTES = 180
@@ -24,7 +24,7 @@ _LATEST = 2
 _PAUSE = 5
 _LOOKAHEAD_MESSAGES = 8
 _FRESH_MESSAGES = 8
-_LONGEST_THREAD = 240
+_LARGEST = 240
 
 
 @dataclass(slots=True, kw_only=True)
@@ -34,7 +34,8 @@ class _Weights:
     burst: float
     distance: float = 0
     silence: float
-    crowding: float
+    largest: int
+    """The size past which an exchange ends at a seam."""
     shared_words: float
     fresh_words: float
     speaker_in: float
@@ -66,7 +67,7 @@ class _Weights:
 
 # Among friends or colleagues, everyone joins in whatever is being said.
 _CIRCLE = _Weights(
-    burst=1, distance=0.4, silence=-2.9, crowding=-0.12, shared_words=1.6, fresh_words=1.2,
+    burst=1, distance=0.4, silence=-2.9, largest=ROOMY_MESSAGES, shared_words=1.6, fresh_words=1.2,
     speaker_in=0.7, speaker_latest=0.3, speaker_founded=1.1, speaker_called=0.5,
     addressee_in=0.6, addressee_latest=0.6, first_answer=0.8, awaited=0.7,
     new=-4.3, new_opener=3.4, new_question=-0.5, new_response=-0.8, new_wordless=-1.5, new_burst=0.8,
@@ -74,7 +75,7 @@ _CIRCLE = _Weights(
 )  # fmt: skip
 # In a crowd, whoever asks stays with their question, while helpers go from one to the next.
 _CROWD = _Weights(
-    burst=2, distance=-0.6, silence=-0.6, crowding=-0.03, shared_words=1, fresh_words=0.5,
+    burst=2, distance=-0.6, silence=-0.6, largest=2 * ROOMY_MESSAGES, shared_words=1, fresh_words=0.5,
     speaker_in=0.5, speaker_age=-0.5, speaker_latest=3, speaker_founded=2, speaker_called=2,
     addressee_in=4, addressee_age=-1, addressee_latest=1.5, addressee_founded=1.5, both_in=1.5,
     first_answer=0.3,
@@ -85,6 +86,7 @@ _CROWD = _Weights(
 @dataclass(slots=True, eq=False)
 class Exchange:
     lines: list[Line] = field(default_factory=list)
+    size: int = 0
     speakers: dict[str, int] = field(default_factory=dict)
     """Where each last spoke."""
     terms: dict[str, int] = field(default_factory=dict)
@@ -125,18 +127,21 @@ class _Floor:
                 self._called[line.addressee] = exchange
         self._of_message[line.message.id] = exchange
         exchange.lines.append(line)
+        exchange.size += line.size
         exchange.speakers[line.speaker] = line.position
         exchange.terms.update(dict.fromkeys(line.terms, line.position))
         return exchange
 
     def _choose(self, line: Line) -> Exchange:
+        weights = _CROWD if line.crowded else _CIRCLE
+        largest = weights.largest if line.seam else _LARGEST
         self._live = [
             exchange
             for exchange in self._live
             if line.minute - exchange.lines[-1].minute <= _LIVE_MINUTES
             and line.position - exchange.lines[-1].position <= _LIVE_MESSAGES
+            and exchange.size < largest
         ]
-        weights = _CROWD if line.crowded else _CIRCLE
         ahead = self._lines[line.position + 1 : line.position + 1 + _LOOKAHEAD_MESSAGES]
         ahead = [later for later in ahead if later.minute - line.minute <= LOOKAHEAD_MINUTES]
         said = _burst_terms(line, ahead)
@@ -213,10 +218,8 @@ class _Floor:
 def _nearness(line: Line, said: dict[str, float], exchange: Exchange, weights: _Weights) -> float:
     """How close the exchange is in time, place and words."""
     last = exchange.lines[-1]
-    score = (
-        weights.distance * log1p(line.position - last.position - 1)
-        + weights.silence * log1p((line.minute - last.minute) / line.pace)
-        + weights.crowding * max(0, len(exchange.lines) - ROOMY_MESSAGES)
+    score = weights.distance * log1p(line.position - last.position - 1) + weights.silence * log1p(
+        (line.minute - last.minute) / line.pace
     )
     if last.cues & Cue.QUESTION and last.speaker != line.speaker and not line.cues & Cue.QUESTION:
         score += weights.awaited
@@ -242,9 +245,9 @@ def _burst_terms(line: Line, ahead: list[Line]) -> dict[str, float]:
 
 def _if_open(exchange: Exchange | None, line: Line) -> Exchange | None:
     """A reply or a thread is followed, unless it leads to an exchange that has closed or is overgrown."""
-    if exchange is None or len(exchange.lines) >= _LONGEST_THREAD:
+    if exchange is None or exchange.size >= _LARGEST:
         return None
-    patience = _LIVE_MINUTES if len(exchange.lines) > ROOMY_MESSAGES else CLOSING_MINUTES
+    patience = _LIVE_MINUTES if exchange.size > ROOMY_MESSAGES else CLOSING_MINUTES
     return exchange if line.minute - exchange.lines[-1].minute <= patience else None
 
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median_low
+from zlib import crc32
 
 from summarizer.message import Message
 from summarizer.text.cues import cues
@@ -18,9 +19,11 @@ _VOCATIVE = re.compile(
 _KOREAN_FULL_NAME = re.compile(r"[가-힣]{3}")
 _CALL = re.compile(r"@([^\s:,]+)|([^\s:]+) ?: ")
 _SCANNED_CHARACTERS = 200
+_LONG_MESSAGE = 300
 _BURST_MINUTES = 1.5
-_QUICK_PACE = 3.0
+_QUICK_PACE, _SLOW_PACE = 3.0, 30.0
 _PACE_GAPS = 15
+_SEAM_MESSAGES = 30
 _CROWD_BEHIND, _CROWD_AHEAD = 60, 30
 _CROWD_CALLS = 0.07
 _CROWD_CALLS_TIMES_SPEAKERS = 1.3
@@ -40,6 +43,8 @@ class Line:
     terms: dict[str, Kind]
     """Without the names of the people who are addressed."""
     cues: int
+    seam: bool
+    """Whether it follows the longest of the recent pauses: the place to cut talk that never stops."""
     addressee: str | None = None
     crowded: bool = False
     """Whether many people around it keep their conversations apart by name, as in a public channel."""
@@ -47,6 +52,11 @@ class Line:
 
     def __post_init__(self) -> None:
         self.speaker = self.message.speaker
+
+    @property
+    def size(self) -> int:
+        """In ordinary messages."""
+        return 1 + len(self.message.text) // _LONG_MESSAGE
 
     def continues(self, earlier: "Line") -> bool:
         """Whether the two were typed in one breath."""
@@ -77,6 +87,7 @@ def read_lines(messages: Sequence[Message]) -> list[Line]:
     calls = [0.0]
     people: dict[str, str] = {}
     gaps: deque[float] = deque(maxlen=_PACE_GAPS)
+    pauses: deque[tuple[float, int]] = deque(maxlen=_SEAM_MESSAGES)
     minute = 0.0
     last_time = None
     for position, message in enumerate(messages):
@@ -84,8 +95,11 @@ def read_lines(messages: Sequence[Message]) -> list[Line]:
             gaps.append(max(0.0, (message.time - last_time).total_seconds() / 60))
             minute += gaps[-1]
         last_time = message.time or last_time
-        pace = max(_QUICK_PACE, median_low(gaps)) if gaps else _QUICK_PACE
-        lines.append(Line(message, position, minute, pace, terms(message.text), cues(message.text)))
+        pace = min(_SLOW_PACE, max(_QUICK_PACE, median_low(gaps or [0])))
+        # A hash breaks ties, since a count would depend on where the input begins.
+        pauses.append((gaps[-1] if gaps else 0.0, crc32(ascii(message.id).encode())))
+        seam = pauses[-1] == max(pauses)
+        lines.append(Line(message, position, minute, pace, terms(message.text), cues(message.text), seam))
         calls.append(calls[-1] + _address(lines[-1], people))
         people.update(dict.fromkeys(nicknames(message.speaker), message.speaker))
     _mark_crowds(lines, calls)

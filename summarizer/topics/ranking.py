@@ -7,12 +7,19 @@ from summarizer.text.cues import Cue
 from summarizer.text.words import Kind
 from summarizer.topics.lines import Line
 
-_CUE_WEIGHTS = {Cue.PLAN: 1.0, Cue.LINK: 0.7, Cue.CHANGE: 0.5, Cue.QUESTION: 0.3, Cue.BANTER: -1.0}
-_KIND_WEIGHTS = {Kind.FIGURE: 0.8, Kind.TIME: 0.5}
+_CUE_WEIGHTS = {
+    Cue.PLAN: 1.0,
+    Cue.LINK: 0.7,
+    Cue.CHANGE: 0.5,
+    Cue.NEWS: 0.5,
+    Cue.QUESTION: 0.3,
+    Cue.BANTER: -1.0,
+}
+_KIND_WEIGHTS = {Kind.FIGURE: 0.8, Kind.TIME: 0.3}
 _SAME_SUBJECT = 0.5
 _EACH_FOUR_SUBJECTS = 0.5
 # Less is asked of a short topic, since a notice may be a single message.
-_SERIOUS_BY_MESSAGES = (1.25, 1.5, 1.8, 2.0)
+_SERIOUS_BY_MESSAGES = (1.05, 1.45, 1.75, 1.95)
 
 
 def substance(topic: Sequence[Line]) -> float:

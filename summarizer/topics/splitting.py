@@ -22,6 +22,8 @@ from summarizer.topics.ranking import substance
 _OPENING_MESSAGES = 16
 _RECENT_TOPICS_OF_TERM = 12
 _FIRST_MESSAGES = 3
+# In a busy chat, a subject is forgotten sooner. It also keeps topics from depending on the distant past.
+_RESUMING_MESSAGES = 150
 _AFTERTHOUGHT_MINUTES = 20
 
 
@@ -30,6 +32,7 @@ class _Topic:
     founder: str
     last: Line
     size: int = 0
+    speakers: set[str] = field(default_factory=set)
     terms: Counter[str] = field(default_factory=Counter)
 
 
@@ -72,6 +75,15 @@ def _is_afterthought(opening: Sequence[Line], lines: Sequence[Line]) -> bool:
     )
 
 
+def _may_resume(opening: Sequence[Line], topic: _Topic) -> bool:
+    """In a crowd, two people who ask about the same thing still hold two conversations."""
+    if topic.size > ROOMY_MESSAGES:
+        return False
+    if opening[0].crowded:
+        return topic.founder == opening[0].speaker
+    return len(opening) <= _FIRST_MESSAGES or any(line.speaker in topic.speakers for line in opening)
+
+
 class _History:
     """The topics so far, indexed by their words."""
 
@@ -81,7 +93,8 @@ class _History:
     def add(self, topic: _Topic, lines: Sequence[Line]) -> None:
         for line in lines:
             topic.last = line
-            topic.size += 1
+            topic.size += line.size
+            topic.speakers.add(line.speaker)
             for stem in line.terms:
                 if stem not in topic.terms:
                     self._of_term[stem] = [*self._of_term[stem][-_RECENT_TOPICS_OF_TERM:], topic]
@@ -99,6 +112,7 @@ class _History:
                 topic
                 for topic in self._of_term.get(stem, ())
                 if first.minute - topic.last.minute <= CLOSING_MINUTES
+                and first.position - topic.last.position <= _RESUMING_MESSAGES
             ]
             for topic in holders:
                 # A word that several topics use points to none of them.
@@ -107,17 +121,17 @@ class _History:
                 shared_at_once[topic] += rarity * (stem in first_words)
         # Many words on either side, or many topics to choose from, share some by chance.
         scores = {
-            topic: 2.5 * (log1p(evidence) + log1p(shared_at_once[topic])) - 0.7 * log1p(len(topic.terms) / 30)
+            topic: 2 * log1p(evidence) + 3 * log1p(shared_at_once[topic]) - 1.2 * log1p(len(topic.terms) / 30)
             for topic, evidence in shared.items()
-            if topic.size <= ROOMY_MESSAGES and (not first.crowded or topic.founder == first.speaker)
+            if _may_resume(opening, topic)
         }
         bar = (
-            0.8
-            + log1p(sum(weights.values()))
-            + log1p(len(shared) / 5)
+            log1p(sum(weights.values()))
+            + 3 * log1p(len(shared) / 5)
+            - 0.5
             + 1.5 * (substance(opening) <= 0)
             + 0.7 * bool(first.cues & Cue.OPENER)
-            - 0.6 * any(line.cues & Cue.CHANGE for line in opening)
+            - 0.6 * any(line.cues & (Cue.CHANGE | Cue.NEWS) for line in opening[:_FIRST_MESSAGES])
             - 0.7 * bool(first.cues & Cue.RESPONSE)
         )
         best = max(scores, key=scores.__getitem__, default=None)

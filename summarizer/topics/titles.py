@@ -47,13 +47,7 @@ def title(topic: Sequence[Line], topics_with: Mapping[str, int]) -> str:
         if used.isdisjoint(phrase.stems) and width(_SEPARATOR.join([*chosen, phrase.text])) <= _WIDTH:
             chosen.append(phrase.text)
             used |= phrase.stems
-    found = _SEPARATOR.join(chosen) or _opening_words(topic)
-    return found[0].upper() + found[1:] if _is_plain_word(found.split()[0]) else found
-
-
-def _is_plain_word(word: str) -> bool:
-    """Not ios, gFTP or e2e, which a capital would misspell."""
-    return word.isalpha() and word.islower() and len(word) > 3
+    return _SEPARATOR.join(chosen) or _opening_words(topic)
 
 
 def _phrases(lines: Sequence[Line]) -> Counter[Phrase]:

@@ -1,0 +1,38 @@
+from summarizer.topics.lines import read_lines
+from summarizer.topics.titles import title
+from tests.support.analysis import chat
+
+
+def title_of(script):
+    return title(read_lines(chat(script)), {})
+
+
+def test_it_is_the_subject_without_particles():
+    found = title_of("""
+        09:00 관리실: 물탱크 청소를 목요일에 합니다
+        09:01 산들: 물탱크 청소는 몇 시부터요?""")
+    assert found == "물탱크 청소"
+
+
+def test_it_holds_no_date_amount_or_verdict_that_could_be_untrue():
+    found = title_of("""
+        09:00 수아: 워크숍 취소 아니고 금요일 3시야
+        09:01 건우: 워크숍 취소 된 줄 알았네 5만원 냈는데""")
+    assert found == "워크숍"
+
+
+def test_people_are_not_subjects():
+    found = title_of("""
+        09:00 Priya Nair: the payroll report is late
+        09:01 Tom: Priya, which payroll report?
+        09:02 Tom: Priya?""")
+    assert found == "payroll report"
+
+
+def test_a_loanword_is_never_shown_in_pieces():
+    found = title_of("09:00 도윤: 마이그레이션 같이 나가요\n09:01 재혁: 마이그레이션 서버에서 돌려요")
+    assert set(found.split(" · ")) <= {"마이그레이션", "서버", "마이그레이션 서버"}
+
+
+def test_without_a_noun_it_quotes_the_opening():
+    assert title_of("09:00 Ann: ok see you") == "“ok see you”"
