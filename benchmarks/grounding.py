@@ -67,8 +67,8 @@ def faceval(path: Path, part: str) -> None:
     ]
     for title, column, label in groups:
         found = [fault for row, fault in zip(rows, faults, strict=True) if row[column] == label]
-        by_person = sum("wrong person" in fault for fault in found)
-        _report(title, [bool(fault) for fault in found], f"{by_person} as the wrong person")
+        by_person = sum(any(name.endswith("person") for name in fault) for fault in found)
+        _report(title, [bool(fault) for fault in found], f"{by_person} for whom it names")
 
 
 def corrupt(title: str, pairs: Iterable[Pair]) -> None:

@@ -17,7 +17,7 @@ from summarizer.errors import YoyakError
 from summarizer.message import Message
 
 MAX_BYTES = 1024**3
-"""After unpacking. AI Hub's largest file is well under half of this."""
+"""After unpacking."""
 
 _GZIP = b"\x1f\x8b"
 _TURN = re.compile(r"([^:：]{1,60})[:：](?!//)(?!(?<=\d:)\d\d\b)(.*)")

@@ -5,18 +5,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from summarizer.digest import Point
-from summarizer.grounding import form
-from summarizer.grounding.checks import CHECKS, Claim
+from summarizer.grounding import attribution, facts, form, polarity
+from summarizer.grounding.claim import Claim
 from summarizer.grounding.evidence import Evidence
 from summarizer.message import Message
 from summarizer.text.normalize import HANGUL
 from summarizer.writer import Draft
 
+_CHECKS = {
+    "unknown name": facts.unknown_name,
+    "unknown number, date or link": facts.unknown_value,
+    "superseded": facts.superseded,
+    "misplaced": facts.misplaced,
+    "unsupported": facts.unsupported,
+    "negation": polarity.wrong_polarity,
+    "wrong person": attribution.wrong_person,
+    "unproven person": attribution.unproven_person,
+    "only asked": polarity.only_asked,
+    "spliced": facts.spliced,
+}
 _MOST_SOURCES = 3
 _LATER_MESSAGES = 300
 _LONGEST_CANDIDATE = 4000
 _SAME_WORDS = 0.8
-_REFUTED = ("wrong person", "negation")
+_REFUTED = ("wrong person", "negation", "only asked")
 _NEEDS_A_PERSON = re.compile(r"(?:He|She|His|Her)\b|그는|그녀")
 _LEANS_BACK = re.compile(
     r"(?:It|This|That|But|However|So|Therefore|Then)\b|그러나|하지만|그래서|그러자|이에 "
@@ -32,23 +44,25 @@ class Verdict:
 def ground(draft: Draft, topic: Sequence[Message], language: str) -> list[Point]:
     """The best candidate that holds, as sentences that each cite messages; empty when none holds.
 
-    When no candidate holds as a whole, the first of which at least half holds gives those sentences.
+    When no candidate holds as a whole, one of which at least half holds gives those sentences.
     """
     chat = Evidence(draft.messages, _after(draft.messages, topic))
     refuted: list[Claim] = []
-    best: list[Claim] = []
+    whole: list[list[Claim]] = []
+    partial: list[list[Claim]] = []
     for candidate in draft.candidates:
         if language == "ko" and not HANGUL.search(candidate):
             continue
         verdicts = judge(candidate, chat, refuted)
         refuted += [verdict.claim for verdict in verdicts if verdict.fault in _REFUTED]
-        held = [verdict.claim for verdict in verdicts if not verdict.fault]
-        if held and all(verdict.fault in (None, "repeat") for verdict in verdicts):
-            best = held
-            break
-        if not best and 2 * len(held) >= len(verdicts):
-            best = held
-    return [Point(claim.text, _cite(claim, chat)) for claim in best]
+        if not (held := [verdict.claim for verdict in verdicts if not verdict.fault]):
+            continue
+        if all(verdict.fault in (None, "repeat") for verdict in verdicts):
+            whole.append(held)
+        # Without its opening, what is left of a crowd's summary tends to be an aside or a joke.
+        elif 2 * len(held) >= len(verdicts) and not (chat.is_crowd and verdicts[0].fault):
+            partial.append(held)
+    return [Point(claim.text, _cite(claim, chat)) for claim in _best(whole or partial, chat)]
 
 
 def judge(candidate: str, chat: Evidence, refuted: Sequence[Claim] = ()) -> list[Verdict]:
@@ -58,7 +72,7 @@ def judge(candidate: str, chat: Evidence, refuted: Sequence[Claim] = ()) -> list
         claim = Claim.read(sentence, chat)
         fault = (
             form.flaw(sentence, chat.cast.marked(sentence))
-            or next((name for name, fails in CHECKS.items() if fails(claim, chat)), None)
+            or next((name for name, fails in _CHECKS.items() if fails(claim, chat)), None)
             or _fault_in_context(claim, verdicts, refuted)
         )
         verdicts.append(Verdict(claim, fault))
@@ -72,6 +86,15 @@ def judge(candidate: str, chat: Evidence, refuted: Sequence[Claim] = ()) -> list
         else verdict
         for verdict in verdicts
     ]
+
+
+def _best(candidates: list[list[Claim]], chat: Evidence) -> list[Claim]:
+    """The one that tells the most. In a crowd, where more words are mostly more errors, the model's first."""
+
+    def told(claims: list[Claim]) -> int:
+        return len({term for claim in claims for term in claim.terms if term in chat.said})
+
+    return max(candidates[:1] if chat.is_crowd else candidates, key=told, default=[])
 
 
 def _after(piece: Sequence[Message], topic: Sequence[Message]) -> Sequence[Message]:

@@ -40,3 +40,7 @@ class Clause:
     echoes: bool = False
     """It takes over what was just said: "me too", 나도."""
     assents: bool = False
+
+    @property
+    def says_no(self) -> bool:
+        return self.negated or self.reluctant

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from summarizer.grounding.cast import MARK
 from summarizer.grounding.clause import About, Clause
-from summarizer.grounding.lexicon import spellings, word_set
+from summarizer.grounding.lexicon import any_of, spellings, word_set
 from summarizer.text.words import words
 
 LATIN_WORD = re.compile(r"[^\W\d_가-힣]+")
@@ -35,7 +35,7 @@ _CALLS_OFF = re.compile(r"cancel|refus|reject|declin")
 _SAYING = re.compile(
     r"(?:ask|say|said|tell|told|suggest|recommend|advi[sc]|propos|inform|remind|invit|offer|think"
     r"|thought|believ|explain|complain|wonder|warn|claim|reckon|mention|request"
-    r"|report|congratulat|apologi[sz]|thank)(?:e|s|es|ed|ing)?"
+    r"|report|congratulat|apologi[sz]|thank|discuss)(?:e|s|es|ed|ing)?"
 )
 _SUBJECTS = {
     **dict.fromkeys(("i", "my"), About.SPEAKER),
@@ -50,6 +50,8 @@ _DROPS_I = re.compile(
     r"(?:will|am) (?!you|we|i\b|it|they|s?he|th[aei]|\W)|(?:can|did|have) not"
     r"|just \w+ed$|\w{3,}ed (?:it|the|them|a|my)$"
 )
+_ILL = re.compile(r"(^|[,.!] |\b(?:and|but|so|then|ok|yes|cool|fine|sure) )ill(?= [a-z])")
+_INVERTED = re.compile(rf"\W*(?!have|had|may){any_of(AUXILIARIES)} (?:we|you|i|they|there)\b")
 _NAME = re.compile(MARK)
 _SENTENCE = re.compile(r"[^.!?;]+[.!?;]*")
 _TOKEN = re.compile(rf"{MARK}|'s\b|{LATIN_WORD.pattern}|,")
@@ -70,11 +72,12 @@ _EMPHATIC = re.compile(
 
 def clauses(text: str) -> Iterator[Clause]:
     """`text` is normalised, with the speakers' names marked."""
-    for sentence in _SENTENCE.findall(text.lower()):
+    for sentence in _SENTENCE.findall(_ILL.sub(r"\1i will", text.lower())):
         found = list(_split(_TOKEN.findall(sentence)))
         echoes, assents, emphatic = (bool(cue.search(sentence)) for cue in (_ECHO, _ASSENT, _EMPHATIC))
+        asks = "?" in sentence or bool(_INVERTED.match(sentence))
         for clause in found:
-            clause.asks, clause.echoes, clause.assents = "?" in sentence, echoes, assents
+            clause.asks, clause.echoes, clause.assents = asks, echoes, assents
             clause.verb = next(iter(clause.terms), "")
             if emphatic:
                 clause.denied.clear()

@@ -14,7 +14,13 @@ from summarizer.grounding.values import Value, allowed
 from summarizer.message import Message
 from summarizer.text.normalize import HANGUL, URL, normalize
 
+# Weights of a match between two clauses: the verb alone, and any two other words.
+VERB_MATCH = 1.5
+CLOSE_MATCH = 2
+
 _NEIGHBOURS = 3
+_ANSWERING_TURNS = 6
+_CROWD = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +43,10 @@ class Turn:
     terms: frozenset[str]
     values: frozenset[Value]
 
+    @property
+    def says_no(self) -> bool:
+        return any(clause.says_no for clause in self.clauses)
+
     def allows(self, value: Value) -> bool:
         return any(map(value.fits, self.values))
 
@@ -49,6 +59,7 @@ class Evidence:
         self.cast = Cast(message.speaker for message in messages)
         self.turns = [self._turn(message) for message in messages]
         self.everyone = frozenset(self.cast.marks.values())
+        self.is_crowd = len(self.everyone) >= _CROWD
         self.said: dict[str, list[Said]] = defaultdict(list)
         for at, turn in enumerate(self.turns):
             for clause in turn.clauses:
@@ -81,6 +92,33 @@ class Evidence:
 
     def turns_with(self, value: Value) -> list[int]:
         return [at for at, turn in enumerate(self.turns) if turn.allows(value)]
+
+    def matches(self, clause: Clause) -> list[tuple[float, Said]]:
+        """The chat's clauses that share words with it, weighed by how many. The verb counts a half more."""
+        terms = set(clause.terms)
+        return [
+            (
+                sum(
+                    VERB_MATCH if word == clause.verb else 1 for word in terms.intersection(said.clause.terms)
+                ),
+                said,
+            )
+            for term in terms
+            for said in self.said.get(term, ())
+        ]
+
+    def closest(self, clause: Clause, least: float = 0) -> list[Said]:
+        matches = self.matches(clause)
+        best = max([least, *(weight for weight, _ in matches)])
+        return [said for weight, said in matches if weight == best]
+
+    def following(self, said: Said) -> list[Turn]:
+        """Its own turn, and those that may still answer it."""
+        return self.turns[said.turn : said.turn + _ANSWERING_TURNS]
+
+    def assents(self, speaker: str, said: Said) -> bool:
+        turns = (turn for turn in self.following(said) if turn.speaker == speaker)
+        return any(clause.assents for turn in turns for clause in turn.clauses)
 
     def replies(self, at: int) -> list[Turn]:
         """What the next other speaker says, without a break."""

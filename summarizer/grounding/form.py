@@ -22,7 +22,7 @@ _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']*'(?![a-z])")
 _TRANSCRIPT = re.compile(rf"{MARK}\|? ?:|^[^\s:]+: ")
 # Questions, bot commands, and a name that only said whom a message was for.
 _ADDRESS = re.compile(
-    rf"\?|(?<!\S)![a-z]| \| |^{MARK}(?: {MARK} |, (?!who|and|his|her|an? |the )[a-z])"
+    rf"\?|(?<!\S)![A-Za-z]| \| |^{MARK}(?: {MARK} |, (?!who|and|his|her|an? |the )[a-z])"
     rf"|\b(?:uses|using|installs) {MARK}(?!')|\brecommends {MARK}(?:[.,]| if)"
 )
 # Generated text has no speaker, so its "I" and "you" are nobody.
@@ -51,7 +51,7 @@ def sentences(candidate: str) -> list[str]:
 
 def flaw(sentence: str, marked: str) -> str | None:
     """What is wrong with it as a sentence. `marked` is the same with the speakers' names marked."""
-    marked = URL.sub("link", marked)
+    marked = URL.sub("link", marked).replace("’", "'")
     unquoted = _QUOTED.sub("quotation", marked)
     if _MASK.search(marked):
         return "mask token"
@@ -83,4 +83,5 @@ def _is_finished(sentence: str) -> bool:
         return False
     if re.search(r"[가-힣][.!]?$", sentence):
         return korean.is_finished(sentence)
-    return sentence.rstrip("\"”')").endswith((".", "!"))
+    # "Logitech, Inc." has no verb.
+    return any(map(str.islower, sentence.split())) and sentence.rstrip("\"”')").endswith((".", "!"))

@@ -36,6 +36,15 @@ BIRTHDAY = """
     민지: ㅇㅋ 선물은 안마기 어때
     엄마: 아빠 차 고장나서 택시타고 가야돼
 """
+FAIR = """
+    Pete: the stall needs a card reader
+    Omar: my sister has one, ill borrow it
+    Jo: I'll print the flyers at work
+    Pete: nice
+    Harriet: plumber cancelled
+    Jo: new router arrives soon
+    Harriet: should we order spanish posters
+"""
 
 
 def summary(chat, *candidates, language=None):
@@ -63,6 +72,9 @@ def summary(chat, *candidates, language=None):
         (DINNER, "회비는 3만 5천 원이다."),
         (DINNER, "회비는 35,000원입니다."),
         (DINNER, "회식은 12월 21일이다."),
+        (FAIR, "Jo will print the flyers."),
+        (FAIR, "Omar will borrow a card reader."),
+        (FAIR, "Harriet suggests Spanish posters."),
         (BIRTHDAY, "다음 주 토요일이 할머님 생신이라 아버지가 한우집을 예약했다."),
         (BIRTHDAY, "민지가 케이크를 사기로 했다."),
         (BIRTHDAY, "민호는 당직이라 참석하지 못한다."),
@@ -110,6 +122,11 @@ def test_a_true_sentence_holds_however_it_is_spelled(chat, sentence):
         (DINNER, "민수가 3명으로 식당을 예약한다."),
         (DINNER, "회비는 3만 원이다."),
         (DINNER, "회식은 11월 21일이다."),
+        (FAIR, "Pete and Jo will print the flyers."),
+        (FAIR, "They will order Spanish posters."),
+        (FAIR, "Omar will borrow a card reader from Harriet."),
+        (FAIR, "The plumber ordered a new router."),
+        (FAIR, "Jo, Pete and Zed like the stall. The plumber cancelled."),
         (BIRTHDAY, "민호가 케이크를 사기로 했다."),
         (BIRTHDAY, "엄마가 한우집을 예약했다."),
         (BIRTHDAY, "삼촌이 한우집을 예약했다."),
@@ -145,6 +162,7 @@ def test_a_false_sentence_is_refused(chat, sentence):
         (PICNIC, "Bob Kim: yes. The park is by the river."),
         (PICNIC, "I'll bring the grill."),
         (PICNIC, "Picnic in the park?"),
+        (PICNIC, "Picnic, Park."),
         (PICNIC, "Ann uses Cy for the picnic."),
         (PICNIC, "He will bring the grill."),
         (DINNER, "#@이름#이 식당을 예약한다."),
@@ -171,6 +189,12 @@ def test_each_sentence_cites_its_own_messages():
 def test_the_first_candidate_that_holds_as_a_whole_wins():
     whole = "Bob will bring the burgers."
     assert summary(PICNIC, "Cy can't come. Dora will bring burgers.", whole, "Cy can't come.") == whole
+
+
+def test_in_a_small_chat_the_fuller_of_two_true_candidates_wins():
+    fuller = "Bob will bring the grill and burgers."
+    assert summary(PICNIC, "Bob will bring the grill.", fuller) == fuller
+    assert summary(FAIR, "Jo will print flyers.", "Jo will print flyers at work.") == "Jo will print flyers."
 
 
 def test_without_a_whole_candidate_the_sentences_that_hold_remain():
