@@ -1,5 +1,6 @@
 """What the group settled on: a choice stated as made, or a proposal that somebody else agreed to."""
 
+from bisect import insort
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -28,7 +29,8 @@ class Decision:
     @property
     def last(self) -> Line:
         """Where it became a decision."""
-        return max(self.statements + self.support[:1], key=lambda line: line.index)
+        stated = self.statements[-1]
+        return self.support[0] if self.support and self.support[0].index > stated.index else stated
 
     # Asked for only once the decision is complete.
     @cached_property
@@ -67,7 +69,7 @@ def find_decisions(chat: Conversation) -> list[Decision]:
             decision = Decision([])
             decisions.append(decision)
         if first not in belongs:
-            decision.statements.append(first)
+            insort(decision.statements, first, key=lambda line: line.index)
         if target:
             (decision.statements if states else decision.support).append(line)
         belongs[first] = belongs[line] = decision

@@ -95,11 +95,13 @@ def _assigned(chat: Conversation, line: Line) -> Task | None:
     """A request that its addressee accepts, or an order with a deadline that they do not refuse."""
     if not line.does(Act.REQUEST, Act.ANNOUNCE, Act.SEEK) or line.does(Act.JEST) or line.laughs:
         return None
+    named = chat.names.named_in(line.message.text) - {line.speaker}
+    if not named and not line.does(Act.REQUEST, Act.SEEK):
+        return None
     first_responses = {other.speaker: other for other in reversed(chat.responses(line))}
     accepting = [other for other in reversed(first_responses.values()) if _accepts(other, line)]
     if not accepting and not line.does(Act.REQUEST):
         return None
-    named = chat.names.named_in(line.message.text) - {line.speaker}
     if all(chat.names.named_in(word) for word in line.content):
         return None
     text = line.quote(Act.REQUEST, Act.SEEK)

@@ -152,6 +152,6 @@ CUES = {
     Act.REQUEST: any_of(
         phrases("""(?:can|could|would|will) you, please(?! see| note| do not), need you to,
             do you mind, yours, you are on, make sure, do not forget, remember to,
-            you (?:take|do|handle|get|bring)""")
+            (?<!did )you (?:take|do|handle|get|bring)""")
     ),
 }

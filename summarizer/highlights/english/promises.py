@@ -48,6 +48,9 @@ _IDLE = any_of(
 
 
 def promises(text: str) -> bool:
+    # "Thanks, I'll look into it" takes advice, and nobody waits for the result.
+    if text.startswith(("thank", "ok thank")) and not DEADLINE.search(text):
+        return False
     return bool(_CLAIM.search(text)) or _is_under_way(text) or any(map(_is_task, _PROMISE.finditer(text)))
 
 

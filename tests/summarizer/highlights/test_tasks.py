@@ -16,6 +16,7 @@ def after_a_plan(text, language="ko"):
         ("명단 담주 화욜 오전까지 정리하겠습니다", "담주 화욜 오전까지"),
         ("대관료는 이번 주말에 알아볼께용", "이번 주말"),
         ("회의실 잡을게요", None),
+        ("생수는 그날 아침에 제가 갖다둘게요", "그날 아침"),
         ("스피커는 집에서 가져감", None),
         ("사진은 내가", None),
         ("영수증은 내가 챙기마", None),
@@ -56,6 +57,7 @@ def test_a_promise_has_its_speaker_as_owner(promise, due):
         "I will not send the invoice",
         "the printer won't let me print",
         "the baby is ill again",
+        "thanks, I will look into the driver",
     ],
 )
 def test_these_promise_nothing(text):
