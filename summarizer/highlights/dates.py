@@ -36,7 +36,8 @@ _EN_CLOCK = (
 _DAY = rf"{_KO_DAY}|{_EN_DAY}|(?<![\d/])\d{{1,2}}/\d{{1,2}}(?=까지|\(| ?[월화수목금토일])"
 _CLOCK = f"(?:{_KO_CLOCK}|{_EN_CLOCK})"
 _SOON = (
-    f"오늘|금일|(?:그날|당일|전날)(?= ?{_KO_PART})|이따가?|좀 ?따|퇴근 ?(?:하고|후|전)|{_KO_PART}(?= ?(?:까지|[중에안전쯤]))"
+    f"오늘|금일|(?:그날|당일|전날)(?= ?{_KO_PART})|이따가?|좀 ?따|퇴근 ?(?:하고|후|전)"
+    f"|{_KO_PART}(?= ?(?:까지|[중에안전쯤]))"
     r"|\b(?:today|tonight|this (?:morning|afternoon|evening)|eod|end of (?:the )?day"
     r"|(?:after|before) (?:lunch|work)|at lunch|first thing)\b"
 )
