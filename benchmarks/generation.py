@@ -21,6 +21,7 @@ import platformdirs
 
 from summarizer.evaluation.pairs import Pair, read_pairs
 from summarizer.generation.checkpoint import ControlIds, load_tokenizer
+from summarizer.generation.cores import usable_cores
 from summarizer.generation.formatter import Formatter
 from summarizer.generation.hub import fetch
 from summarizer.generation.models import Models
@@ -68,7 +69,7 @@ class Contenders:
             for pair in pairs
         ]
 
-    def ctranslate2(self) -> Summarise:
+    def ctranslate2(self, batch: int = 0, **threads: int) -> Summarise:
         import ctranslate2
 
         from summarizer.generation.ctranslate2_engine import export
@@ -76,12 +77,13 @@ class Contenders:
 
         with tempfile.TemporaryDirectory() as scratch:
             export(load_model(self.folder), self.control, self.folder, Path(scratch) / "model")
-            translator = ctranslate2.Translator(f"{scratch}/model")
+            translator = ctranslate2.Translator(f"{scratch}/model", **threads)
 
         def summarise(pairs: Sequence[Pair]) -> list[str]:
             results = translator.translate_batch(
                 [list(map(str, self.formatter.encode(pair.messages))) for pair in pairs],
                 None if self.control.first is None else [[str(self.control.first)]] * len(pairs),
+                max_batch_size=batch,
                 beam_size=PEER_BEAMS,
                 max_decoding_length=self.profile.max_output_tokens,
                 length_penalty=self.profile.length_penalty,
@@ -103,13 +105,19 @@ def speed(contenders: Contenders, pairs: list[Pair], alone: int) -> None:
     by_length = sorted(pairs, key=lambda pair: len(contenders.formatter.encode(pair.messages)))
     step = max(1, len(pairs) // alone)
     sample = by_length[step // 2 :: step]
-    transformers, ctranslate2, yoyak = contenders.transformers(), contenders.ctranslate2(), contenders.yoyak
-    for summarise in (transformers, ctranslate2, yoyak):
+    transformers, ctranslate2, yoyak = (
+        contenders.transformers(),
+        contenders.ctranslate2(intra_threads=usable_cores()),
+        contenders.yoyak,
+    )
+    replicas = contenders.ctranslate2(batch=8, inter_threads=usable_cores(), intra_threads=1)
+    for summarise in (transformers, ctranslate2, replicas, yoyak):
         summarise(by_length[:1])
     seconds = {
         "transformers float32, one at a time": seconds_each(transformers, sample),
         "yoyak, one at a time": seconds_each(lambda some: [yoyak([pair])[0] for pair in some], sample),
         "CTranslate2 int8, one default batch": seconds_each(ctranslate2, pairs),
+        "CTranslate2 int8, a replica a core, batches of 8": seconds_each(replicas, pairs),
         "yoyak, all at once": seconds_each(yoyak, pairs),
     }
     print("| | Seconds a dialogue | Speed |\n|---|---|---|")

@@ -11,6 +11,9 @@ from summarizer.generation.engine import Engine, Ids
 
 logger = logging.getLogger(__name__)
 
+UNHURRIED = math.inf
+"""The rank of work that cannot be stopped. It has no order to keep, and gives way to work with a deadline."""
+
 
 @dataclass(eq=False, slots=True)
 class Job:

@@ -1,11 +1,10 @@
 """Drafts for topics, from a checkpoint on any engine."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
-from summarizer.generation.batcher import Batcher, Job
+from summarizer.generation.batcher import UNHURRIED, Batcher, Job
 from summarizer.generation.engine import Engine, Ids
 from summarizer.generation.formatter import Formatter
 from summarizer.generation.pieces import split
@@ -34,8 +33,7 @@ class ModelWriter:
         for index, topic in enumerate(topics):
             if stop and stop():
                 return [None] * len(topics)
-            # Work that cannot be stopped has no order to keep, and gives way to work that has a deadline.
-            plans.append(_Plan(topic, self._formatter, index if stop else math.inf, done))
+            plans.append(_Plan(topic, self._formatter, index if stop else UNHURRIED, done))
         jobs = [job for plan in plans for job in plan.jobs if job.outputs is None]
         try:
             self._batcher.submit(jobs)

@@ -26,7 +26,8 @@ class Network:
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_mem_pattern = False
+        # Its pools would keep the memory of the largest batch for good, and they gain no time here.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         self.encoder, self.decoder = (
             onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
             for name in ("encoder.onnx", "decoder.onnx")
