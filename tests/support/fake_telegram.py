@@ -157,7 +157,8 @@ class FakeTelegram:
         return True
 
     def _getWebhookInfo(self):
-        return {"url": self.webhook["url"], "has_custom_certificate": False, "pending_update_count": 0}
+        url = self.webhook["url"] if self.webhook else ""
+        return {"url": url, "has_custom_certificate": False, "pending_update_count": 0}
 
     def _getChatMember(self, chat_id, user_id):
         user = {"id": user_id, "is_bot": False, "first_name": "someone"}
