@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 FilesArgument = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="FILE...",
+        metavar="FILE",
         help="Exports from KakaoTalk, Telegram or Slack, message lines, or `name: text` lines. "
         "Without one, or with -, standard input.",
         show_default=False,
@@ -56,7 +56,7 @@ def report_left_out(chats: Iterable["Chat"]) -> None:
     chats = list(chats)
     notes = [str(note) for chat in chats for note in chat.notes]
     if count := sum(chat.not_speech for chat in chats):
-        notes.append(f"Left out {count:,} system line(s), placeholder(s), deleted or bot message(s).")
+        notes.append(f"Left out as not speech (notices, media, deleted messages, bots): {count:,}.")
     for note in dict.fromkeys(notes):
         print(note, file=sys.stderr)
 

@@ -1,5 +1,6 @@
 """Files in, chats out."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -38,10 +39,14 @@ def read_uploads(uploads: Iterable[tuple[str, bytes]], timezone: ZoneInfo) -> li
 
 def _read(files: list[File], timezone: ZoneInfo) -> list[Chat]:
     label = files[0].label.partition("/")[0]
+    # Messages form no cycles, and looking for some among them takes a third of the time.
+    gc.disable()
     try:
         chats, unread = _chats_in(files, timezone)
     except RecursionError:
         raise Problem("too_deep", file=label) from None
+    finally:
+        gc.enable()
     if any(len(message.text) > MAX_CHARACTERS for chat in chats for message in chat.messages):
         raise Problem("too_long", file=label, limit=MAX_CHARACTERS)
     spoken = [chat for chat in chats if chat.messages]

@@ -1,7 +1,7 @@
 // The controls for the chat, the period and the length.
 
 import { byId, element } from "./dom.js";
-import { instant, say, sayTime } from "./strings.js";
+import { instant, language, say, sayTime } from "./strings.js";
 
 const LAST_COUNTS = [200, 1000];
 const option = (value, text) => element("option", { value }, text);
@@ -61,7 +61,7 @@ export class Choices {
     byId("chat").hidden = answer.chats.length === 1;
     byId("length").value = options.length;
     const periods = answer.periods.map((period, place) =>
-      option(`period ${place}`, `${period.label} · ${say("messages", period.count)}`),
+      option(`period ${place}`, `${period.label} (${period.count.toLocaleString(language)})`),
     );
     byId("period").replaceChildren(
       option("whole", say("whole")),

@@ -34,7 +34,7 @@ def test_convert_prints_every_chat_and_says_what_it_left_out():
     lines = [json.loads(line) for line in result.stdout.splitlines()]
     assert [line["chat"] for line in lines] == ["random"] + ["개발-공지"] * 4
     assert list(lines[0]) == ["id", "time", "speaker", "text", "reply_to", "thread", "chat"]
-    assert "Left out 4 system line(s)" in result.stderr
+    assert "bots): 4." in result.stderr
     assert len(run("convert", SAMPLES / "slack_export.zip", "--chat", "random").stdout.splitlines()) == 1
 
 
