@@ -2,7 +2,8 @@
 
 python benchmarks/grounding.py DATA [--part tuning|held-out|all] [--predictions FILE]
 
-DATA holds faceval/, samsum/, dialogsum_ko/ and group_chats/. A hash of its id gives a dialogue its part.
+DATA holds faceval/, samsum/, dialogsum_ko/ and group_chats/. A hash of its id gives a dialogue its part;
+of the group chats, those in DATA are for tuning and those in benchmarks/chats are held out.
 FILE is what `yoyak eval DATA/samsum/val.jsonl --predictions FILE` wrote.
 """
 
@@ -18,11 +19,11 @@ from pathlib import Path
 from random import Random
 
 from corruptions import CORRUPTIONS, KOREAN_NAMES, rename, respelled
+from quality import read_chat
 
 from summarizer.evaluation.pairs import Pair, parse_dialogue, read_pairs
 from summarizer.grounding.checker import judge
 from summarizer.grounding.evidence import Evidence
-from summarizer.message import Message
 
 _FACEVAL_ERRORS = {
     "w/ Error": "Any error",
@@ -49,12 +50,12 @@ def main() -> None:
         audit(samsum, arguments.predictions)
         return
     faceval(data / "faceval/FacEval_human_result.csv", part)
-    for title, pairs in (
-        ("SAMSum", samsum),
-        ("Korean DialogSum", map(_with_names, read_pairs(data / "dialogsum_ko/dev.jsonl"))),
-        ("Korean group chats", _group_topics(data / "group_chats")),
-    ):
+    dialogsum = map(_with_names, read_pairs(data / "dialogsum_ko/dev.jsonl"))
+    for title, pairs in (("SAMSum", samsum), ("Korean DialogSum", dialogsum)):
         corrupt(title, (pair for pair in pairs if _is_in(part, pair.id)))
+    chats = [] if part == "held-out" else sorted((data / "group_chats").glob("ko_*.jsonl"))
+    chats += [] if part == "tuning" else sorted((Path(__file__).parent / "chats").glob("hl_*_ko_*.jsonl"))
+    corrupt("Korean group chats", _group_topics(chats))
 
 
 def faceval(path: Path, part: str) -> None:
@@ -128,16 +129,13 @@ def _with_names(pair: Pair) -> Pair:
     return Pair(pair.id, messages, [rename(pair.summaries[0], names)])
 
 
-def _group_topics(folder: Path) -> Iterator[Pair]:
-    for path in sorted(folder.glob("ko_*.jsonl")):
-        lines = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-        messages = {line["id"]: Message(line["id"], None, line["speaker"], line["text"]) for line in lines}
-        for topic in json.loads(path.with_suffix(".labels.json").read_text(encoding="utf-8"))["topics"]:
-            yield Pair(
-                f"{path.stem} {topic['title']}",
-                [messages[key] for key in topic["message_ids"]],
-                [topic["summary"]],
-            )
+def _group_topics(chats: Iterable[Path]) -> Iterator[Pair]:
+    """Without small talk, which no model is asked to summarise."""
+    for path in chats:
+        messages, labels = read_chat(path)
+        for topic in (topic for topic in labels["topics"] if topic["important"]):
+            own = [message for message in messages if message.id in topic["message_ids"]]
+            yield Pair(f"{path.stem} {topic['title']}", own, [topic["summary"]])
 
 
 def _report(title: str, outcomes: Sequence[bool], note: str = "") -> None:

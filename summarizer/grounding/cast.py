@@ -55,7 +55,8 @@ def _composed(text: str) -> str:
 
 def _short_forms(speaker: str) -> list[str]:
     parts = [part for part in re.split(r"[\s/()\[\],]+", speaker) if len(part) > 1 and part.isalpha()]
-    given_names = [part[1:] for part in parts if re.fullmatch("[가-힣]{3}", part)]
+    # 김민수 is 민수, and 미소총무 is 총무.
+    given_names = [part[-2:] for part in parts if re.fullmatch("[가-힣]{3,4}", part)]
     return [part for part in parts if not part.islower()] + given_names
 
 

@@ -11,10 +11,10 @@ from summarizer.text.korean import Morpheme, morphemes
 _CONTENT_TAGS = ("NNG", "NNP", "VV", "VA", "XR", "SL", "SH", "UNKNOWN")
 _LIGHT = word_set("""
     하 되 있 없 같 그렇 그러 어떻 이렇 대하 위하 관하 통하 따르 드리 나누 중 후 전 때 것 거 예정
-    계획 상황 내용 자신 본인 도움 인하 이러""")
+    계획 상황 내용 자신 본인 도움 인하 이러 맡 진행""")
 _SAYING = word_set("""
     말 말하 이야기 얘기 대화 묻 물 물어보 알리 전하 설명 제안 추천 요청 부탁 권하 권유 권장 조언 언급
-    문의 질문 대답 답하 주장 생각 안내 공지 논의 토론 의논 상의 공유 소개 사과 감사 불평 표현 요구
+    문의 질문 대답 답하 주장 생각 안내 공지 논의 잡담 토론 의논 상의 공유 소개 사과 감사 불평 표현 요구
     지시 격려 위로 초대 동의 제시""")
 _SENTENCE = re.compile(r"(?:[^.!?]|\.(?=\d))+[.!?]*")
 NAME_WITH_PARTICLE = re.compile(
@@ -48,6 +48,8 @@ _ECHO = re.compile(r"(?<![가-힣])(?:나도|저도|저두|저요|동감|찬성|
 _ASSENT = re.compile(
     r"(?<![가-힣])(?:(?:네|응|예|콜|그래요?)(?![가-힣])|오케이|좋[아다습네]|알겠|알았|맞아|그러자|가자)"
 )
+_NEW_SUBJECT = re.compile(r"(?<=[가-힣][고며]),? (?=[가-힣]{2,}[이가은는] )")
+_MISREAD = {"갈": "가", "만든": "만들"}
 _FRONTED = re.compile(r"[은는을를] $")
 _QUOTING = re.compile(r"[다라자냐]고 ?[하한했합]")
 
@@ -67,8 +69,10 @@ def clauses(text: str) -> Iterator[Clause]:
                 spans[-1] = (spans[-1][0], f"{spans[-1][1]} {words}")
             listed = [*listed, name] if particle in _LISTING_PARTICLES and not words.strip() else []
         for names, words in spans:
-            if words.strip():
-                yield _clause(names, words, asks="?" in sentence)
+            own, *others = _NEW_SUBJECT.split(words) if names else [words]
+            for subjects, part in [(names, own), *(([], other) for other in others)]:
+                if part.strip():
+                    yield _clause(subjects, part, asks="?" in sentence)
 
 
 def is_finished(sentence: str) -> bool:
@@ -93,7 +97,7 @@ def _clause(names: list[str], words: str, asks: bool) -> Clause:
     about = next((about for about, pattern in _PRONOUNS.items() if pattern.search(words)), About.UNSAID)
     clause = Clause(About.NAMED if names else about, names, asks=asks)
     clause.reluctant, clause.echoes = bool(_RELUCTANT.search(words)), bool(_ECHO.search(words))
-    parts = morphemes(words)
+    parts = [part._replace(base=_MISREAD.get(part.base, part.base)) for part in morphemes(words)]
     clause.reports = any(part.base in _SAYING for part in parts) or bool(_QUOTING.search(words))
     if any(part.base in ("받", "듣") for part in parts[-4:]):
         # Whoever is told or helped is not the one whose words these are.
@@ -129,6 +133,9 @@ def _governed(parts: Sequence[Morpheme], at: int) -> Sequence[Morpheme] | None:
     """What the morpheme denies, or None when it is no negation."""
     part, before, after = parts[at], parts[max(at - 4, 0) : at], parts[at + 1 : at + 2]
     last_term = [earlier for earlier in before if _is_term(earlier)][-1:]
+    if before and before[-1].surface == "밖에":
+        # 사위밖에 없네 means "only".
+        return None
     if part.base in _CALLS_OFF:
         return ()
     if part.base in ("않", "못하") or (part.base == "말" and part.tag.startswith("VX")):

@@ -33,7 +33,7 @@ _PERSON = re.compile(
 _NOT_NAMES = word_set("""
     선수 의원 의사 기사 강사 주인 주민 남자 여자 아이 상대 상사 후배 선배 동기 형제 가수 배우 연인 애인 기자
     임원 단원 조원 요원 시민 지인 우리 자신 서로 사이 이유 하나 아래 선생 사장 비용 일정 인원 주문
-    사람 요일 주소 시기 수리 남은 재정""")
+    사람 요일 주소 시기 인사 수리 남은 재정""")
 # In Korean these serve as names, and a model that never saw the speakers' own is quick to supply one.
 _RELATIONS = spellings("""
     mother=엄마 어머니 어머님, father=아빠 아버지 아버님, grandmother=할머니 할머님,

@@ -263,6 +263,16 @@ def test_a_later_piece_of_the_topic_overturns_an_earlier_one():
     assert not ground(draft, topic, "en")
 
 
+def test_only_is_no_negation():
+    assert summary("현우: 수리 접수했습니다\n엄마: 사위밖에 없네", "사위가 수리를 접수했다.")
+
+
+def test_a_second_subject_takes_its_own_deeds():
+    chat = "바람: 장소는 제가 알아볼게요\n미소총무: 결산은 월말까지 카페에 올릴게요"
+    assert summary(chat, "바람이 장소를 알아보고 총무가 월말까지 결산을 올린다.")
+    assert not summary(chat, "총무가 장소를 알아보고 바람이 월말까지 결산을 올린다.")
+
+
 def test_the_can_of_korean_is_not_wednesday():
     assert not summary("수아: 회의 할 수 있어요 일 끝나고", "회의는 수요일이다.", "회의는 일요일이다.")
 
