@@ -119,7 +119,13 @@ def cold_start(data: Path) -> None:
         for language in LANGUAGES:
             path = Path(folder, f"{language}.jsonl")
             path.write_text("\n".join(json.dumps(m.to_json()) for m in long_chat(data, language, 100)))
-            command = [Path(sys.executable).with_name("yoyak"), "summarize", path, "--engine", "textrank"]
+            command = [
+                str(Path(sys.executable).with_name("yoyak")),
+                "summarize",
+                str(path),
+                "--engine",
+                "textrank",
+            ]
             seconds = []
             for _ in range(5):
                 started = time.perf_counter()

@@ -1,16 +1,20 @@
-"""A model's sentences, with quotations wherever they alone would leave a false picture."""
+"""A model's sentences, with quotations wherever they alone would leave a false or an empty picture."""
 
 from collections.abc import Iterator, Sequence
 
 from summarizer.digest import Point
 from summarizer.passages import Passage, named_values
 from summarizer.quoting import Quoter, quotation, quote
+from summarizer.text.words import Kind, terms
 from summarizer.topics.lines import Line
 from summarizer.writing import Written
 
+_LONG_TOPIC = 12
+_MANY_FIGURES = 3
+
 
 def blend(
-    written: Written, topic: Sequence[Line], passages: Sequence[Passage], sentences: int, room: float
+    written: Written, topic: Sequence[Line], quoter: Quoter, sentences: int, room: float
 ) -> list[Point]:
     """At most `sentences` of the model's, and about `room` characters from what it did not cover."""
     points = list(written.points)
@@ -28,9 +32,22 @@ def blend(
         quote([rest], room)
         for point in rest.points():
             insert(point)
-    for point in list(_corrections(points, passages)):
+    elif _is_vague(points, topic):
+        for point in sorted(filter(_figures, quoter.points()), key=_figures)[-1:]:
+            insert(point)
+    for point in list(_corrections(points, quoter.passages)):
         insert(point)
     return points
+
+
+def _is_vague(points: Sequence[Point], topic: Sequence[Line]) -> bool:
+    """That people discuss a test is true, and tells nobody how the test came out."""
+    with_figures = sum(Kind.FIGURE in line.terms.values() for line in topic)
+    return len(topic) >= _LONG_TOPIC and with_figures >= _MANY_FIGURES and not any(map(_figures, points))
+
+
+def _figures(point: Point) -> int:
+    return sum(kind is Kind.FIGURE for kind in terms(point.text).values())
 
 
 def _corrections(points: Sequence[Point], passages: Sequence[Passage]) -> Iterator[Point]:

@@ -112,7 +112,7 @@ class Summarizer:
         shown = []
         for topic, heading, quoter, sentences in zip(topics, titles, quoters, written, strict=True):
             if sentences:
-                points = blend(sentences, topic, quoter.passages, size.sentences, room / len(topics) / 2)
+                points = blend(sentences, topic, quoter, size.sentences, room / len(topics) / 2)
                 shown.append(_topic(topic, heading, points, sentences.model))
             elif self._quoting is Engine.SUMMA and (
                 points := summa_points(quoter.passages, room / len(topics))

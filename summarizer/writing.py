@@ -14,6 +14,7 @@ from summarizer.message import Message
 from summarizer.options import DEFAULT_MODELS
 from summarizer.text.clipping import width
 from summarizer.text.language import detect_language
+from summarizer.text.words import terms
 from summarizer.writer import Draft, Progress, Stop, SummaryCache, Writer, Writers
 
 logger = logging.getLogger(__name__)
@@ -126,15 +127,16 @@ def _part_of(progress: Progress | None, before: int, own: int, total: int) -> Pr
 
 
 def _grounded(model: str, drafts: Sequence[Draft], topic: _Messages, language: str) -> Written:
-    points: dict[str, Point] = {}
+    points: list[Point] = []
     covered = {message.id for message in topic}
     for draft in drafts:
         held = ground(draft, topic, language)
-        for point in held:
-            points.setdefault(point.text, point)
+        # The pieces of one topic often come out as the same sentence.
+        told = [terms(point.text).keys() for point in points]
+        points += [point for point in held if terms(point.text).keys() not in told]
         if not held:
             covered -= {message.id for message in draft.messages}
-    return Written(model, [*points.values()], frozenset(covered))
+    return Written(model, points, frozenset(covered))
 
 
 def _key(writer: Writer, topic: _Messages) -> str:

@@ -8,49 +8,17 @@ from typing import NamedTuple, TypeVar
 
 from summarizer.text.korean import Morpheme, morphemes
 from summarizer.text.normalize import HANGUL
+from summarizer.text.vocabulary import VERDICTS
 from summarizer.text.words import Kind, Word, words
 
 _TOKEN = re.compile(r"[^\s,;:!?()\[\]\"“”~…]+")
+_PARTICIPLE = re.compile(r"[a-z]{2}[^e]ed$")
 _LONGEST_UNSPACED = 8
 _NOMINAL = frozenset({"NNG", "NNP", "SL", "SH", "XSN", "UNKNOWN"})
 # MeCab reads the beginnings of 이중주차, 백엔드 and 나눔장터 as other things than nouns.
 _NOUN_BEGINNINGS = _NOMINAL | {"XPN", "MM", "NR", "NNB", "VV+ETN"}
 _ENDINGS = ("J", "E", "VCP", "IC", "SF", "SY", "SE", "SC")
 _SUFFIXES = frozenset({"들", "분", "쯤", "짜리", "끼리", "쪽", "땜", "때", "용"})
-# As a title, these would read as a verdict on the subject beside them.
-_VERDICTS = frozenset(
-    [
-        "취소",
-        "확정",
-        "완료",
-        "찬성",
-        "반대",
-        "승인",
-        "거절",
-        "실패",
-        "성공",
-        "불가",
-        "무리",
-        "합격",
-        "탈락",
-        "해결",
-        "연기",
-        "중단",
-        "금지",
-        "패스",
-        "approv",
-        "reject",
-        "accept",
-        "deni",
-        "fail",
-        "pass",
-        "cancel",
-        "postpon",
-        "solv",
-        "resolv",
-    ]
-)
-
 
 _Placed = TypeVar("_Placed", Word, Morpheme)
 
@@ -70,11 +38,14 @@ def noun_phrases(text: str) -> Iterator[Phrase]:
     """Each noun, and each two nouns that stand side by side."""
     previous = None
     for noun in _nouns(text):
-        if noun.stems.isdisjoint(_VERDICTS):
+        if not noun.stems.isdisjoint(VERDICTS):
+            continue
+        # A participle may stand before a noun, as in "shared dashboards", but after one it states something.
+        if not _PARTICIPLE.search(text, noun.start, noun.end):
             yield Phrase(text[noun.start : noun.end], noun.stems)
             if previous and text[previous.end : noun.start] == " " and noun.stems != previous.stems:
                 yield Phrase(text[previous.start : noun.end], previous.stems | noun.stems)
-            previous = noun
+        previous = noun
 
 
 def _nouns(text: str) -> Iterator[_Noun]:

@@ -43,7 +43,8 @@ ENGLISH_PLAIN = _words("""
     quick ran read ready real reason remember run sad saw second seem seen send sent set shit short show sign
     simple sit small sort sound speak spend start stay stop stupid suppose take taken talk tell terrible
     thought throw time told took top tried true try turn type understand unrelated use usual wait walk watch
-    weird welcome went wish wonder work worry worse worth write wrong wrote""")
+    weird welcome went wish wonder work worry worse worth write wrong wrote
+    jump reckon suck select""")
 
 ENGLISH_TIMES = _words("""
     monday tuesday wednesday thursday friday saturday sunday mon tue wed sat january february march april june
@@ -64,3 +65,8 @@ KOREAN_PLAIN = _words("""
     엥 헐 헉 앗 오 아 음 흠 와 응 네 하 휴""")
 
 KOREAN_LIGHT_VERBS = _words("하 되 있 없 같 보 주 가 오 그러 그렇 이러 이렇 어떻 좋 알 모르 맞 아니 드리 나")
+
+# Stems that, in a title, would read as a verdict on the subject beside them.
+VERDICTS = _words("""
+    취소 확정 완료 찬성 반대 승인 거절 실패 성공 불가 무리 합격 탈락 해결 연기 중단 금지 패스
+    approv reject accept deni fail pass cancel cancell postpon solv resolv""")

@@ -165,3 +165,19 @@ def test_a_written_day_that_was_moved_is_followed_by_the_new_one():
     model = ScriptedModel(lambda piece: ["The dashboard launch is on Tuesday."])
     [topic] = Summarizer(Engine.AUTO, model).summarize_topics([messages])
     assert "Nov 17" in topic.points[-1].text
+
+
+def test_a_vague_sentence_about_a_topic_full_of_figures_gets_a_quotation():
+    script = ["09:00 Lena: the onboarding test is done", "09:01 Lena: checklist 38% activation, control 31%"]
+    script += ["09:02 Cal: how many signups?", "09:02 Lena: 4k signups", "09:03 Cal: over 14 days?"]
+    script += ["09:04 Cal: nice"] * 7
+    model = ScriptedModel(lambda piece: ["The onboarding test is done."])
+    [topic] = Summarizer(Engine.AUTO, model).summarize_topics([chat("\n".join(script))])
+    assert [point.speaker for point in topic.points] == [None, "Lena"]
+    assert "38%" in topic.points[1].text
+
+
+def test_pieces_that_come_out_alike_are_told_once():
+    messages = chat("\n".join(["09:00 Ann: the boiler is leaking water"] * 4))
+    [topic] = Summarizer(Engine.AUTO, ScriptedModel(piece=2)).summarize_topics([messages])
+    assert topic.summary == "The boiler is leaking water."

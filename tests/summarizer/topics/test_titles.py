@@ -36,3 +36,7 @@ def test_a_loanword_is_never_shown_in_pieces():
 
 def test_without_a_noun_it_quotes_the_opening():
     assert title_of("09:00 Ann: ok see you") == "“ok see you”"
+
+
+def test_a_participle_names_a_thing_but_never_states_its_fate():
+    assert title_of("09:00 Ann: shared dashboards delayed") == "shared dashboards"
