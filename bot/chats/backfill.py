@@ -21,6 +21,7 @@ class Holdings:
     kept_since: float
     new_since: float
     read_before: bool
+    active_since: float
     messages: list[Message]
 
 
@@ -49,7 +50,8 @@ class Ledger:
             new_since = max((chat.read_until or 0) - OVERLAP, kept_since)
             latest = Selection(kept_since if with_older else new_since, last=MOST_COMPARED)
             messages = store.messages.read(key, latest)
-        return Holdings(now, kept_since, new_since, chat.read_until is not None, messages)
+        read_before = chat.read_until is not None
+        return Holdings(now, kept_since, new_since, read_before, chat.active_since or now, messages)
 
     def finish(self, key: str, read_until: float | None) -> None:
         """Without `read_until`, the reading failed, and the next one begins where this one did."""

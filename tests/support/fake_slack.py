@@ -7,7 +7,6 @@ import json
 import time
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import count, islice
 from urllib.parse import urlencode
 
@@ -15,40 +14,11 @@ import aiohttp
 from aiohttp import web
 
 from tests.support.running import Loop
-from tests.support.slack_rules import show, spec_violations
+from tests.support.slack_rules import spec_violations
+from tests.support.slack_workspace import TEAM, Refused, Workspace
 
 BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "xoxb-fake-for-tests", "xapp-fake-for-tests", "fake-signing-secret"
-BOT, TEAM, WORKSPACE_URL = "U0BOT", "T0HIKE", "https://hiking.slack.example/"
 SCOPES = "commands,chat:write,users:read,channels:history,groups:history,channels:read,groups:read"
-
-
-class Refused(Exception):
-    def __init__(self, error, status=200, retry_after=None, **more):
-        self.error, self.status, self.retry_after, self.more = error, status, retry_after, more
-
-
-@dataclass(eq=False)
-class Post:
-    id: str
-    channel: str
-    thread: str | None
-    only_for: str | None
-    """Who alone sees it, if it is ephemeral."""
-    request: dict = field(default_factory=dict)
-    at: float = field(default_factory=time.monotonic)
-
-    def write(self, request):
-        shown = show(request)
-        self.request, self.text, self.buttons = request, shown.text, shown.buttons
-        self.links = [address for address, label in shown.links if label]
-
-
-@dataclass
-class Channel:
-    name: str
-    private: bool = False
-    members: set = field(default_factory=set)
-    messages: dict = field(default_factory=dict)
 
 
 def signed(body, at=None, secret=SIGNING_SECRET):
@@ -64,18 +34,13 @@ def http_body(payload):
     return json.dumps(payload) if "event" in payload else urlencode({"payload": json.dumps(payload)})
 
 
-class FakeSlack:
+class FakeSlack(Workspace):
     """What it pushes is offered again, in order, until it is acknowledged."""
 
     def __init__(self, clock=time.time):
-        self.clock = clock
-        self.channels = {}
-        self.users = {BOT: {"id": BOT, "name": "yoyak", "is_bot": True}}
+        super().__init__(clock, self.push_event)
         self.scopes = SCOPES
-        self.page_size = 100
-        self.posts = []
         self.calls = defaultdict(list)
-        self.violations = []
         self.failures = defaultdict(list)
         """By method: what its next calls are refused with."""
         self.down = {}
@@ -91,7 +56,6 @@ class FakeSlack:
         self.acknowledged = {}
         self.connections = 0
         self._numbers = count(1)
-        self._stamps = set()
         self._responses = {}
         self._socket = None
         self._sent = set()
@@ -107,12 +71,6 @@ class FakeSlack:
     def close(self):
         self._loop.run(self._runner.cleanup())
         self._loop.close()
-
-    def stamp(self, ago=0):
-        while (ts := f"{self.clock() - ago:.6f}") in self._stamps:
-            pass
-        self._stamps.add(ts)
-        return ts
 
     def push(self, payload):
         """Returns the key under which it will be in `acknowledged`."""
@@ -183,6 +141,9 @@ class FakeSlack:
             self._sent.discard(key)
             self._pushed.set()
 
+    def _apps_connections_open(self):
+        return {"url": self.url.replace("http", "ws") + "/socket"}
+
     async def _connect(self, request):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
@@ -231,111 +192,3 @@ class FakeSlack:
             headers |= {"retry-after": str(refused.retry_after)} if refused.retry_after else {}
             answer = {"ok": False, "error": refused.error, **refused.more}
             return web.json_response(answer, status=refused.status, headers=headers)
-
-    def _joined(self, channel):
-        found = self.channels.get(channel)
-        if not found or BOT not in found.members:
-            raise Refused("not_in_channel" if found and not found.private else "channel_not_found")
-        return found
-
-    def _page(self, name, items, limit, cursor=0):
-        end = int(cursor) + min(int(limit), self.page_size)
-        more = {"response_metadata": {"next_cursor": str(end) if end < len(items) else ""}}
-        return {name: items[int(cursor) : end], **more}
-
-    def _post(self, channel, request, only_for=None):
-        post = Post(self.stamp(), channel, request.get("thread_ts"), only_for)
-        try:
-            post.write(request)
-        except ValueError as error:
-            self.violations.append(str(error))
-            raise Refused("invalid_blocks") from None
-        self.posts.append(post)
-        return post
-
-    def _auth_test(self):
-        return {"url": WORKSPACE_URL, "team_id": TEAM, "user_id": BOT, "bot_id": "B0BOT"}
-
-    def _apps_connections_open(self):
-        return {"url": self.url.replace("http", "ws") + "/socket"}
-
-    def _users_info(self, user, include_locale=None):
-        if user not in self.users:
-            raise Refused("user_not_found")
-        return {"user": {k: v for k, v in self.users[user].items() if k != "locale" or include_locale}}
-
-    def _users_conversations(self, types, exclude_archived=None, **paging):
-        listed = [(id, channel) for id, channel in self.channels.items() if BOT in channel.members]
-        described = [{"id": id, "name": c.name, "is_private": c.private} for id, c in listed]
-        return self._page("channels", described, **paging)
-
-    def _conversations_info(self, channel):
-        found = self.channels.get(channel)
-        found = found if found and not found.private else self._joined(channel)
-        return {
-            "channel": {"name": found.name, "is_private": found.private, "is_member": BOT in found.members}
-        }
-
-    def _conversations_members(self, channel, **paging):
-        return self._page("members", sorted(self._joined(channel).members), **paging)
-
-    def _conversations_history(self, channel, oldest=0, **paging):
-        messages = self._joined(channel).messages.copy()
-        replies = defaultdict(list)
-        for ts, message in messages.items():
-            replies[message.get("thread_ts")].append(ts)
-        shown = [
-            message
-            | (
-                {"thread_ts": ts, "reply_count": len(r), "latest_reply": max(r)}
-                if (r := replies.get(ts))
-                else {}
-            )
-            for ts, message in sorted(messages.items(), reverse=True)
-            if float(ts) > float(oldest)
-            and ("thread_ts" not in message or message.get("subtype") == "thread_broadcast")
-        ]
-        return self._page("messages", shown, **paging)
-
-    def _conversations_replies(self, channel, ts, **paging):
-        messages = self._joined(channel).messages.copy()
-        if ts not in messages:
-            raise Refused("thread_not_found")
-        thread = [
-            m | {"thread_ts": ts} for id, m in sorted(messages.items()) if ts in (id, m.get("thread_ts"))
-        ]
-        return self._page("messages", thread, **paging)
-
-    def _chat_getPermalink(self, channel, message_ts):
-        if not (message := self._joined(channel).messages.get(message_ts)):
-            raise Refused("message_not_found")
-        within = f"?thread_ts={message['thread_ts']}&cid={channel}" if "thread_ts" in message else ""
-        return {"permalink": f"{WORKSPACE_URL}archives/{channel}/p{message_ts.replace('.', '')}{within}"}
-
-    def _chat_postMessage(self, **request):
-        channel = self._joined(request["channel"])
-        if request.get("unfurl_links") is not False or request.get("unfurl_media") is not False:
-            self.violations.append("a post that unfurls")
-        post = self._post(request["channel"], request)
-        thread = {"thread_ts": post.thread} if post.thread else {}
-        channel.messages[post.id] = {
-            "ts": post.id,
-            "user": BOT,
-            "bot_id": "B0BOT",
-            "text": request["text"],
-            **thread,
-        }
-        self.push_event({"type": "message", "channel": post.channel, **channel.messages[post.id]})
-        return {"ts": post.id}
-
-    def _chat_postEphemeral(self, **request):
-        if request["user"] not in self._joined(request["channel"]).members:
-            raise Refused("user_not_in_channel")
-        return {"message_ts": self._post(request["channel"], request, request["user"]).id}
-
-    def _chat_update(self, **request):
-        for post in self.posts:
-            if (post.channel, post.id, post.only_for) == (request["channel"], request["ts"], None):
-                post.write(request)
-                return {"ts": post.id}
-        raise Refused("message_not_found")

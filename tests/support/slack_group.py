@@ -2,9 +2,9 @@
 
 import zlib
 
-from tests.support.fake_slack import BOT, TEAM, Channel, Refused
 from tests.support.running import wait_for
 from tests.support.slack_rules import escaped
+from tests.support.slack_workspace import BOT, TEAM, Channel, Refused
 from tests.support.telegram_group import ADMIN
 
 POSTING = ("chat.postMessage", "chat.postEphemeral", "response_url")

@@ -13,6 +13,8 @@ TS = re.compile(r"[0-9]{1,10}\.[0-9]{1,9}")
 MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
 """What reading a payload of an unknown shape raises."""
 
+LEAVES = ("member_left_channel", "channel_leave", "group_leave")
+
 _SLACKBOT = "USLACKBOT"
 _SPEECH = (None, "thread_broadcast", "me_message", "file_share", "file_comment")
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 from bot.events import Command, Deleted, Edited, Event, Joined, Moved, Said
 from bot.platforms.slack.api import Json
-from bot.platforms.slack.entries import Speech, chat_key, is_direct, is_tombstone, speech_in
+from bot.platforms.slack.entries import LEAVES, Speech, chat_key, is_direct, is_tombstone, speech_in
 from bot.platforms.slack.wording import mention_in
 from bot.platforms.slack.workspace import Workspace
 
 _GONE = ("channel_left", "group_left", "channel_deleted", "group_deleted")
 _JOINS = ("member_joined_channel", "channel_join", "group_join")
-_LEAVES = ("member_left_channel", "channel_leave", "group_leave")
 _FROM_WITHIN = ("message", "app_mention", "member_joined_channel", "member_left_channel", "reaction_added")
 """Others, such as a renaming, also come from public channels that the bot is not in."""
 
@@ -38,7 +37,7 @@ class Translator:
             return []
         time = self._time(payload)
         about_the_bot = event.get("user") == identity.user and (event.get("subtype") or kind)
-        if kind in _GONE or about_the_bot in _LEAVES:
+        if kind in _GONE or about_the_bot in LEAVES:
             return [workspace.leave(channel, time)]
         events: list[Event] = []
         if workspace.channels.hear(channel, time) or about_the_bot in _JOINS:

@@ -11,7 +11,7 @@ from bot.events import Deleted, Edited, Event, Joined, Said
 from bot.platforms.base import Accept
 from bot.platforms.slack.api import Api, Json, Refused, pages
 from bot.platforms.slack.directory import Directory
-from bot.platforms.slack.entries import MISSHAPEN, TS, Speech, chat_key, is_tombstone, speech_in
+from bot.platforms.slack.entries import LEAVES, MISSHAPEN, TS, Speech, chat_key, is_tombstone, speech_in
 from bot.platforms.slack.wording import mention_in
 from storage.chat import DAY
 from storage.messages import MOVED, sent_at
@@ -56,6 +56,7 @@ class Reading:
         asked = {"channel": self.channel, "oldest": f"{oldest:.6f}" if oldest else None}
         async for page in pages(self.api.insist, "conversations.history", **asked):
             entries = _dated(page.get("messages"))
+            entries, ends = self._since_erasure(entries)
             await self._take(entries)
             for entry in entries:
                 ts = entry["ts"]
@@ -69,12 +70,21 @@ class Reading:
                     await self._read_thread(entry["thread_ts"])  # A broadcast, perhaps from an old thread.
             # A free workspace hides its oldest messages.
             if (
-                page.get("is_limited")
+                ends
+                or page.get("is_limited")
                 or looked_back >= LOOK_BACK_MESSAGES
                 or (looked_back and self._is_late())
             ):
                 return reached
         return oldest
+
+    def _since_erasure(self, entries: list[Json]) -> tuple[list[Json], bool]:
+        """The opt-outs of an earlier stay were erased with its messages, so that stay is not read again."""
+        for at, entry in enumerate(entries):
+            left = entry.get("subtype") in LEAVES and entry.get("user") == self.bot
+            if left and float(entry["ts"]) < self.held.active_since:
+                return entries[:at], True
+        return entries, False
 
     async def _read_thread(self, root: str) -> None:
         if root in self._read_threads:

@@ -10,10 +10,12 @@ from bot.platforms.base import Accept
 LARGEST_BATCH = 500
 MOST_WAITING = 20_000
 
+_Place = tuple[asyncio.Future[Sequence[Event]], asyncio.Event]
+
 
 class Intake:
     def __init__(self) -> None:
-        self._line: deque[tuple[asyncio.Future[Sequence[Event]], asyncio.Event]] = deque()
+        self._line: deque[_Place] = deque()
         self._waiting = asyncio.Event()
 
     @property
@@ -30,7 +32,7 @@ class Intake:
     async def run(self, accept: Accept) -> None:
         while await self._waiting.wait():
             await asyncio.wait([self._line[0][0]])
-            batch = []
+            batch: list[_Place] = []
             while self._line and self._line[0][0].done() and len(batch) < LARGEST_BATCH:
                 batch.append(self._line.popleft())
             if not self._line:

@@ -27,7 +27,7 @@ def command_in(payload: Json, now: float) -> Command | None:
         channel, user, text = payload["channel"]["id"], payload["user"]["id"], "summary"
         thread = message.get("thread_ts") or message.get("ts") or payload["message_ts"]
     elif payload.get("type") == "block_actions":
-        action = next(iter(payload["actions"]), {})
+        action = payload["actions"][0]
         if not action.get("action_id", "").startswith(BUTTON_PREFIX):
             return None
         container, message = payload.get("container") or {}, payload.get("message") or {}

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.support.fake_slack import BOT, Refused
 from tests.support.running import wait_for
 from tests.support.slack_group import SlackGroup
+from tests.support.slack_workspace import BOT, Refused
 from tests.support.talk import DAY, HOUR, LINES, chatter, covered, digests, stored
 from tests.support.telegram_group import ADMIN
 
@@ -96,6 +96,15 @@ def test_history_brings_back_nothing_refused_erased_or_expired(group):
     group.write("Mina", "welcome")
     restart(group)
     assert stored(group) == ["welcome"]
+
+
+def test_an_earlier_stay_whose_opt_outs_are_erased_is_not_read_again(group, slack):
+    former = SlackGroup(slack, group.bot, "C0FORMER")
+    former.write("Mina", "perhaps opted out", ago=9 * DAY)
+    former.write("Mina", "left", ago=8 * DAY, subtype="channel_leave", user=BOT)
+    former.write("Joon", "since then", ago=7 * DAY)
+    former.add_bot()
+    assert stored(former) == ["since then"]
 
 
 def test_missed_messages_count_towards_the_threshold_and_the_digest(group):

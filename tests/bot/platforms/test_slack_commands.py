@@ -2,9 +2,10 @@ import pytest
 
 from bot.platforms.slack.entries import Speech
 from bot.platforms.slack.wording import Mention, mention_in
-from tests.support.fake_slack import BOT, FakeSlack, Refused
+from tests.support.fake_slack import FakeSlack
 from tests.support.running import wait_for
 from tests.support.slack_group import SlackGroup
+from tests.support.slack_workspace import BOT, Refused
 from tests.support.talk import DAY, HOUR, LINES, chatter, covered, digests, stored
 from tests.support.telegram_group import ADMIN
 
@@ -96,7 +97,7 @@ def test_settings_are_for_admins_owners_and_the_inviter_but_no_outsider(group, s
     assert allowed == {"Ivy": True, "Owner": True, "Guest": False, "Mina": False}
     assert "Only admins" in group.command("Ivy", "threshold 50").text
     slack.down["users.info"] = Refused("ratelimited", 429, retry_after=1)
-    assert "could not check" in group.command(ADMIN, "threshold 50").text
+    assert "could not check" in channel.command("Owner", "threshold 50").text
 
 
 def test_an_admin_names_a_member_by_mention(group):

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from storage.messages import Selection
-from tests.support.fake_slack import BOT, TEAM, Refused
 from tests.support.running import wait_for
 from tests.support.slack_group import SlackGroup
+from tests.support.slack_workspace import BOT, TEAM, Refused
 from tests.support.talk import HOUR, chatter, covered, stored
 
 

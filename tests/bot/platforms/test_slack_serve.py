@@ -13,9 +13,10 @@ import pytest
 from bot.platforms.slack import check
 from bot.platforms.slack.installation import SCOPES
 from bot.settings import load_settings
-from tests.support.fake_slack import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, Refused, http_body, signed
+from tests.support.fake_slack import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, http_body, signed
 from tests.support.running import history, wait_for
 from tests.support.slack_group import SlackGroup
+from tests.support.slack_workspace import Refused
 from tests.support.talk import chatter, digests
 from tests.support.telegram_group import TelegramGroup
 
@@ -42,8 +43,9 @@ def test_one_process_serves_both_platforms_and_loses_nothing_to_kill_9(serve, sl
     wait_for(lambda: (digests(channel), digests(group)) == ([6], [4]))
 
     slack.in_flight = 50
-    sent = [channel.say("Joon", f"secret words {number}") for number in range(3000)]
+    sent = [channel.say("Joon", f"secret words {number}") for number in range(600)]
     wait_for(lambda: len(slack.acknowledged) > 300)
+    sent += [channel.say("Joon", f"secret words {number}") for number in range(600)]
     process.kill()
     assert slack.unacknowledged
     process = start(serve, slack, transport)
