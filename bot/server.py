@@ -1,6 +1,7 @@
 """`yoyak serve` (the bots, their webhook listener and the web page) and `yoyak worker`."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import AsyncIterator, Callable
@@ -69,6 +70,8 @@ async def serve(settings: Settings) -> None:
             listener = _listening(hooks, settings.webhook_host, settings.webhook_port, _either("WEBHOOK"))
             log.info("Listening for the platforms at %s.", await stack.enter_async_context(listener))
         stack.callback(log.info, "Stopped.")
+        # What has been imported stays; the collector would walk all of it again every few batches.
+        gc.freeze()
         await service.run()
 
 

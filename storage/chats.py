@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, select
 
+from storage.bulk import insert_new, update_each
 from storage.chat import Chat
 from storage.cipher import Cipher
-from storage.database import upsert
 from storage.schema import chats
 
 _JSON = TypeAdapter(Chat)
@@ -15,7 +15,6 @@ _BY_KEYS = (
     select(chats.c.state).where(chats.c.key.in_(bindparam("keys", expanding=True))).order_by(chats.c.key)
 )
 _LOCKED_BY_KEYS = _BY_KEYS.with_for_update()
-_SAVE = update(chats).where(chats.c.key == bindparam("saved_key"))
 
 
 class Chats:
@@ -31,7 +30,7 @@ class Chats:
         """Those that exist, in one query."""
         keys = list(keys)
         if missing := [key for key in keys if key not in self._loaded]:
-            for sealed in self._connection.scalars(self._query, {"keys": missing}):
+            for sealed in self._connection.scalars(self._query, {"keys": missing}).all():
                 state = self._cipher.open(sealed)
                 chat = _JSON.validate_json(state)
                 self._loaded[chat.key] = (chat, state)
@@ -43,10 +42,8 @@ class Chats:
     def ensure(self, keys: Collection[str]) -> dict[str, Chat]:
         found = {chat.key: chat for chat in self.load(keys)}
         if new := [Chat(key) for key in sorted(keys) if key not in found]:
-            self._connection.execute(
-                upsert(self._connection, chats).on_conflict_do_nothing(),
-                [{"key": c.key, "platform": c.platform, "state": self._cipher.seal(_dump(c))} for c in new],
-            )
+            rows = [(chat.key, chat.platform, self._cipher.seal(_dump(chat))) for chat in new]
+            insert_new(self._connection, chats, ("key", "platform", "state"), rows, returning="key")
             found |= {chat.key: chat for chat in self.load(chat.key for chat in new)}
         return found
 
@@ -64,20 +61,19 @@ class Chats:
 
     def save(self) -> None:
         changed = [
-            {
-                "saved_key": key,
-                "wake_at": chat.wake_at,
-                "purge_at": chat.purge_at,
-                "state": self._cipher.seal(state),
-            }
+            (key, _real(chat.wake_at), _real(chat.purge_at), self._cipher.seal(state))
             for key, (chat, before) in self._loaded.items()
             if (state := _dump(chat)) != before
         ]
-        if changed:
-            self._connection.execute(_SAVE, changed)
+        update_each(self._connection, chats, ("key", "wake_at", "purge_at", "state"), changed)
 
     def _keys_where(self, condition: ColumnElement[bool], limit: int) -> list[str]:
         return list(self._connection.scalars(select(chats.c.key).where(condition).limit(limit)))
+
+
+def _real(time: float | None) -> float | None:
+    """Whole seconds arrive as integers, and an array holds one type."""
+    return None if time is None else float(time)
 
 
 def _dump(chat: Chat) -> bytes:

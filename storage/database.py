@@ -11,6 +11,7 @@ from pathlib import Path
 from sqlalchemy import (
     URL,
     Connection,
+    Engine,
     Table,
     create_engine,
     event,
@@ -33,9 +34,15 @@ LOCK_WAIT_SECONDS = 5
 ABANDONED_SECONDS = 8
 """PostgreSQL ends a writer that is silent for this long, so that a dead machine does not keep its locks."""
 
-_POSTGRESQL_WRITER = (
-    f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true), "
-    f"set_config('idle_in_transaction_session_timeout', '{ABANDONED_SECONDS}s', true)"
+_FOR_WRITING = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "secure_delete=ON",
+    # A batch over many chats changes hundreds of pages; the defaults would copy them back every third commit.
+    "cache_size=-16000",
+    "temp_store=MEMORY",
+    "wal_autocheckpoint=8000",
+    "journal_size_limit=40000000",
 )
 # A failure to connect comes with no error code.
 _MISCONFIGURED = re.compile(
@@ -51,12 +58,10 @@ class Database:
         # SQLite's own waiting polls with growing sleeps; a lock hands over at once.
         self._one_writer = threading.Lock()
         if self.is_sqlite:
-            self._engine = create_engine(
-                self.url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT_SECONDS}
-            )
-            event.listen(self._engine, "connect", _configure_sqlite)
+            # Writers share one connection, whose cache of pages no other's commit makes stale.
+            self._readers, self._writers = _sqlite_engine(self.url), _sqlite_engine(self.url, *_FOR_WRITING)
         else:
-            self._engine = create_engine(
+            self._readers = self._writers = create_engine(
                 self.url,
                 hide_parameters=True,
                 pool_pre_ping=True,
@@ -78,11 +83,14 @@ class Database:
                     if not self._one_writer.acquire(timeout=LOCK_WAIT_SECONDS):
                         raise self._unavailable("database is locked")
                     stack.callback(self._one_writer.release)
-                connection = stack.enter_context(self._engine.begin())
+                connection = stack.enter_context((self._writers if write else self._readers).begin())
                 if self.is_sqlite:
                     connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
                 elif write:
-                    connection.exec_driver_sql(_POSTGRESQL_WRITER)
+                    connection.exec_driver_sql(
+                        f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true), "
+                        f"set_config('idle_in_transaction_session_timeout', '{ABANDONED_SECONDS}s', true)"
+                    )
                 yield connection
         except exc.TimeoutError:
             raise self._unavailable("every connection is busy") from None
@@ -100,7 +108,8 @@ class Database:
             yield connection
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._readers.dispose()
+        self._writers.dispose()
 
     def _unavailable(self, cause: str) -> StoreUnavailable:
         setting = "YOYAK_DATA_DIR" if self.is_sqlite else "YOYAK_DATABASE_URL"
@@ -115,6 +124,10 @@ def sqlite_file(file: Path) -> Database:
     return Database(URL.create("sqlite", database=str(file)))
 
 
+def is_sqlite(connection: Connection) -> bool:
+    return connection.dialect.name == "sqlite"
+
+
 def revision_of(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
@@ -127,7 +140,7 @@ def migrate(connection: Connection) -> None:
     from alembic.config import Config
     from alembic.util import CommandError
 
-    if connection.dialect.name == "postgresql":
+    if not is_sqlite(connection):
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
     lock(connection, "migration")
@@ -141,13 +154,13 @@ def migrate(connection: Connection) -> None:
 
 def lock(connection: Connection, name: str) -> None:
     """Until the transaction ends. SQLite has one writer anyway."""
-    if connection.dialect.name == "postgresql":
+    if not is_sqlite(connection):
         connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(f"yoyak {name}".encode()))))
 
 
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that can be told what to do on a conflict."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    return sqlite.insert(table) if is_sqlite(connection) else postgresql.insert(table)
 
 
 def _is_caused_by_data(error: exc.DBAPIError) -> bool:
@@ -174,8 +187,13 @@ def _supported(address: str | URL) -> URL:
     )
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    # The driver's implicit transactions begin too late to cover reads and schema changes.
-    connection.isolation_level = None
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+def _sqlite_engine(url: URL, *pragmas: str) -> Engine:
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        # The driver's implicit transactions begin too late to cover reads and schema changes.
+        connection.isolation_level = None
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT_SECONDS})
+    event.listen(engine, "connect", configure)
+    return engine

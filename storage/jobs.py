@@ -27,6 +27,15 @@ class Stage(StrEnum):
 
 
 _UNFINISHED = jobs.c.stage.in_([Stage.WRITE.value, Stage.POST.value])
+# Built once: building a statement costs several times what running it does.
+_OF_CHAT, _KEYED = (jobs.c.chat == bindparam("chat")) & _UNFINISHED, jobs.c.key == bindparam("key")
+_ADD = insert(jobs)
+_FIND = select(jobs).where(jobs.c.id == bindparam("id"))
+_DROP = delete(jobs).where(jobs.c.id == bindparam("id"))
+_HAS = select(jobs.c.id).where(_OF_CHAT, _KEYED)
+_WAITING = select(func.count()).select_from(jobs).where(_OF_CHAT, jobs.c.lane != Lane.AHEAD.value)
+_CANCEL = delete(jobs).where(_OF_CHAT)
+_CANCEL_KEYED = _CANCEL.where(_KEYED)
 _peers = jobs.alias()
 # Not a GROUP BY: this walks the index and stops at the limit, however many digests fall due at once.
 _DUE = (
@@ -98,13 +107,13 @@ class Jobs:
             "request": request and self._cipher.seal(request),
             "document": document and self._cipher.seal(document),
         }
-        self._connection.execute(insert(jobs), row)
+        self._connection.execute(_ADD, row)
 
     def has(self, chat: str, key: str) -> bool:
-        return bool(self._count(self._unfinished(chat), jobs.c.key == self._cipher.tag(key)))
+        return self._connection.scalar(_HAS, {"chat": chat, "key": self._cipher.tag(key)}) is not None
 
     def find(self, job_id: int) -> Job | None:
-        row = self._connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
+        row = self._connection.execute(_FIND, {"id": job_id}).first()
         if row is None:
             return None
         destination, request, document = (
@@ -130,7 +139,7 @@ class Jobs:
 
     def waiting(self, chat: str) -> int:
         """How many posts the chat is still owed."""
-        return self._count(self._unfinished(chat), jobs.c.lane != Lane.AHEAD.value)
+        return self._connection.scalar(_WAITING, {"chat": chat}) or 0
 
     def written(self, job_id: int, document: bytes) -> None:
         """A job can be run twice; only the first result counts."""
@@ -154,22 +163,16 @@ class Jobs:
         self._update(jobs.c.id == job_id, stage=Stage.DONE.value, document=None)
 
     def drop(self, job_id: int) -> None:
-        self._connection.execute(delete(jobs).where(jobs.c.id == job_id))
+        self._connection.execute(_DROP, {"id": job_id})
 
     def cancel(self, chat: str, key: str | None = None) -> None:
-        chosen = delete(jobs).where(self._unfinished(chat))
-        self._connection.execute(chosen.where(jobs.c.key == self._cipher.tag(key)) if key else chosen)
+        chosen = {"chat": chat, "key": key and self._cipher.tag(key)}
+        self._connection.execute(_CANCEL_KEYED if key else _CANCEL, chosen)
 
     def rewrite(self, chat: str) -> None:
         """Sends the chat's unposted summaries back to be written again."""
         unposted = (jobs.c.chat == chat) & (jobs.c.stage == Stage.POST.value) & jobs.c.request.is_not(None)
         self._update(unposted, stage=Stage.WRITE.value, document=None)
-
-    def _unfinished(self, chat: str) -> ColumnElement[bool]:
-        return (jobs.c.chat == chat) & _UNFINISHED
-
-    def _count(self, *conditions: ColumnElement[bool]) -> int:
-        return self._connection.scalar(select(func.count()).select_from(jobs).where(*conditions)) or 0
 
     def _update(self, *conditions: ColumnElement[bool], **values: Any) -> int:
         return self._connection.execute(update(jobs).where(*conditions).values(**values)).rowcount

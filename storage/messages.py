@@ -8,9 +8,9 @@ from typing import Any
 from pydantic_core import from_json, to_json
 from sqlalchemy import ColumnElement, Connection, Row, func, select, update
 
+from storage.bulk import insert_new
 from storage.chat import Chat, native_id, platform_of
 from storage.cipher import Cipher
-from storage.database import upsert
 from storage.schema import messages
 from summarizer.message import Message
 
@@ -18,6 +18,7 @@ MOVED = "old-"
 """Marks the ids from before a chat moved, since the platform numbers the new chat's messages afresh."""
 
 _COLUMNS = select(messages.c.id, messages.c.sent_at, messages.c.reply_to, messages.c.thread, messages.c.body)
+_ADDED = ("chat", "id", "arrival", "sent_at", "thread", "reply_to", "author", "body")
 _OLDEST_FIRST = (messages.c.sent_at, messages.c.arrival)
 _NEWEST_FIRST = (messages.c.sent_at.desc(), messages.c.arrival.desc())
 
@@ -71,21 +72,18 @@ class Messages:
                 kept[chat.key, chat.arrivals] = arrival
             known = arrival.keep and message.speaker_id
             rows.append(
-                {
-                    "chat": chat.key,
-                    "id": message.id,
-                    "arrival": chat.arrivals,
-                    "sent_at": sent_at(message),
-                    "thread": message.thread,
-                    "reply_to": message.reply_to,
-                    "author": author_tag(self._cipher, chat.key, known) if known else None,
-                    "body": self._seal(message) if arrival.keep else None,
-                }
+                (
+                    chat.key,
+                    message.id,
+                    chat.arrivals,
+                    sent_at(message),
+                    message.thread,
+                    message.reply_to,
+                    author_tag(self._cipher, chat.key, known) if known else None,
+                    self._seal(message) if arrival.keep else None,
+                )
             )
-        if not rows:
-            return []
-        insert = upsert(self._connection, messages).on_conflict_do_nothing()
-        new = self._connection.execute(insert.returning(messages.c.chat, messages.c.arrival), rows)
+        new = insert_new(self._connection, messages, _ADDED, rows, returning="chat, arrival")
         return [(kept[key, number], number) for key, number in new if (key, number) in kept]
 
     def edit(self, chat: str, message: Message, edited_at: float) -> bool:

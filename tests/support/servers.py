@@ -64,7 +64,7 @@ class Redis(Server):
         if not self._program:
             raise NotInstalled("needs redis-server")
         super().__init__(parent)
-        self._options = options
+        self.options = options
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url)
 
@@ -76,9 +76,7 @@ class Redis(Server):
     def _launch(self):
         address = ["--bind", "127.0.0.1", "--port", str(self.port), "--dir", self.folder]
         durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
-        return subprocess.Popen(
-            [self._program, *address, *durable, *self._options], stdout=subprocess.DEVNULL
-        )
+        return subprocess.Popen([self._program, *address, *durable, *self.options], stdout=subprocess.DEVNULL)
 
 
 class Postgres(Server):
