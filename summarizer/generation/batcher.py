@@ -75,7 +75,7 @@ class Batcher:
         window, tokens = [], 0
         for job in self._waiting:
             window.append(job)
-            if (tokens := tokens + len(job.ids)) >= 2 * engine.lanes * engine.batch_tokens:
+            if (tokens := tokens + len(job.ids)) >= engine.lanes * engine.batch_tokens:
                 break
         # A few topics are shared among the idle lanes, rather than all taken by the first.
         share = math.ceil(tokens / (engine.lanes - self._busy))

@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -40,8 +41,8 @@ def convert(source: Path, target: Path) -> None:
     refusal = "no faster runtime knows its architecture"
     target.mkdir()
     for export in (
-        lambda: onnx_export.export(model, target),
-        lambda: ctranslate2_engine.export(model, control, source, target),
+        partial(onnx_export.export, model, target),
+        partial(ctranslate2_engine.export, model, control, source, target),
     ):
         try:
             export()

@@ -2,7 +2,10 @@
 
 import logging
 import shutil
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from summarizer.errors import YoyakError
 from summarizer.generation.checkpoint import ControlIds, files_stamp, load_tokenizer, read_config, short_hash
@@ -16,6 +19,8 @@ from summarizer.generation.profile import PROFILE_FILE, Profile
 from summarizer.writer import Writer
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 def load_writer(name: str, folder: Path, profile: Profile, cache_dir: Path, device: str) -> Writer:
@@ -73,17 +78,29 @@ def _engine(name: str, folder: Path, profile: Profile, cache_dir: Path, device: 
             logger.warning("%s runs on the slower torch engine, since %s.", name, reason)
     from summarizer.generation.torch_engine import TorchEngine
 
-    return TorchEngine.load(folder, profile, device)
+    return _safe_from_exit(lambda: TorchEngine.load(folder, profile, device))
 
 
 def _cpu_engine(name: str, folder: Path, profile: Profile, cache_dir: Path) -> Engine:
-    control, cores = ControlIds.of(folder), usable_cores()
     model = converted(name, folder, cache_dir)
-    try:
-        return open_converted(model, profile, control, cores)
-    except MemoryError:
-        raise
-    except Exception:
-        # Something has damaged the cache since, such as a disk cleaner.
-        shutil.rmtree(model, ignore_errors=True)
-    return open_converted(converted(name, folder, cache_dir), profile, control, cores)
+    control, cores = ControlIds.of(folder), usable_cores()
+
+    def open_or_discard() -> Engine | None:
+        try:
+            return open_converted(model, profile, control, cores)
+        except (MemoryError, ImportError):
+            raise
+        except Exception:  # Something has damaged the cache since, such as a disk cleaner.
+            shutil.rmtree(model, ignore_errors=True)
+            return None
+
+    if engine := _safe_from_exit(open_or_discard):
+        return engine
+    converted(name, folder, cache_dir)
+    return _safe_from_exit(lambda: open_converted(model, profile, control, cores))
+
+
+def _safe_from_exit(load: Callable[[], T]) -> T:
+    """Python aborts if it exits while a daemon thread is in native code; it waits for a pool's thread."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(load).result()

@@ -81,6 +81,31 @@ def test_leaving_or_being_killed_halfway_leaves_no_converter_and_no_half_model(k
     assert len(list(cache.glob("converted/*/*"))) == 1
 
 
+LEAVE_WHILE_OPENING = """
+import sys, threading, time
+from pathlib import Path
+from summarizer.generation.models import Models
+
+def slowly(frame, event, argument):
+    if frame.f_code.co_name == "open_converted" and event in ("call", "return"):
+        print(event, flush=True)
+        opening.set()
+        time.sleep(0.5)
+    return slowly
+
+opening = threading.Event()
+threading.settrace(slowly)
+Models({"ko": sys.argv[1]}, Path(sys.argv[2]), device="cpu", wait=False).writer_for("ko")
+opening.wait(100)
+"""
+
+
+def test_an_exit_lets_a_runtime_finish_opening_its_files(korean, cache):
+    convert_here(korean, cache)
+    command = [sys.executable, "-c", LEAVE_WHILE_OPENING, korean, cache]
+    assert subprocess.check_output(command, text=True, timeout=120).split() == ["call", "return"]
+
+
 def test_a_damaged_cache_is_made_again(korean, cache):
     os.truncate(convert_here(korean, cache) / "decoder.weights", 100)
     writer = Models({"ko": str(korean)}, cache, device="cpu", wait=True, required=True).writer_for("ko")
