@@ -3,7 +3,7 @@
 python benchmarks/grounding.py DATA [--part tuning|held-out|all] [--predictions FILE]
 
 DATA holds faceval/, samsum/, dialogsum_ko/ and group_chats/. A hash of its id gives a dialogue its part;
-of the group chats, those in DATA are for tuning and those in benchmarks/chats are held out.
+of the group chats, those in benchmarks/chats from hl_5 on are held out.
 FILE is what `yoyak eval DATA/samsum/val.jsonl --predictions FILE` wrote.
 """
 
@@ -53,8 +53,10 @@ def main() -> None:
     dialogsum = map(_with_names, read_pairs(data / "dialogsum_ko/dev.jsonl"))
     for title, pairs in (("SAMSum", samsum), ("Korean DialogSum", dialogsum)):
         corrupt(title, (pair for pair in pairs if _is_in(part, pair.id)))
-    chats = [] if part == "held-out" else sorted((data / "group_chats").glob("ko_*.jsonl"))
-    chats += [] if part == "tuning" else sorted((Path(__file__).parent / "chats").glob("hl_*_ko_*.jsonl"))
+    invented = sorted((Path(__file__).parent / "chats").glob("hl_*_ko_*.jsonl"))
+    held_out = [chat for chat in invented if chat.name >= "hl_5"]
+    tuning = [*sorted((data / "group_chats").glob("ko_*.jsonl")), *invented[: -len(held_out)]]
+    chats = {"tuning": tuning, "held-out": held_out, "all": tuning + held_out}[part]
     corrupt("Korean group chats", _group_topics(chats))
 
 

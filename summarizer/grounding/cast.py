@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from summarizer.grounding.lexicon import word_set
+from summarizer.text.korean import morphemes
 
 # A speaker's name becomes one private-use character, which no later step takes for a word or a number.
 _FIRST_MARK = 0xF0000
@@ -55,9 +56,15 @@ def _composed(text: str) -> str:
 
 def _short_forms(speaker: str) -> list[str]:
     parts = [part for part in re.split(r"[\s/()\[\],]+", speaker) if len(part) > 1 and part.isalpha()]
+    # In 타일 김사장, the first word is a trade.
+    parts = [part for part in parts if part == parts[-1] or not _is_korean_noun(part)]
     # 김민수 is 민수, and 미소총무 is 총무.
     given_names = [part[-2:] for part in parts if re.fullmatch("[가-힣]{3,4}", part)]
     return [part for part in parts if not part.islower()] + given_names
+
+
+def _is_korean_noun(word: str) -> bool:
+    return not word.isascii() and [part.tag for part in morphemes(word)] == ["NNG"]
 
 
 def _pattern(form: str) -> str:

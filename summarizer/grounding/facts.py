@@ -46,7 +46,7 @@ def misplaced(claim: Claim, chat: Evidence) -> bool:
             continue
         own = max(closeness(chat.turns[at], value) for at in places)
         # A close message that comes later has the last word, however fully an earlier one put it.
-        for turn in chat.turns[places[0] if own >= CLOSE_MATCH else 0 :]:
+        for turn in chat.turns[places[0] if own else 0 :]:
             if closeness(turn, value) >= own + CLOSE_MATCH and any(
                 rival.kind == value.kind and not any(map(rival.fits, claim.values))
                 for rival in stated(turn.text)

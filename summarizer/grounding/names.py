@@ -76,8 +76,8 @@ def _korean(text: str) -> Iterator[str]:
 
 
 def _opens_clause(before: str) -> bool:
-    """Nothing comes before it but another clause, or one word such as 결국."""
+    """Nothing comes before it but another clause, a theme such as 축사는, or one word such as 결국."""
     if not (parts := morphemes(before)):
         return True
     tag = parts[-1].tag
-    return tag.endswith(("EC", "MAJ", "SC")) or (len(before.split()) == 1 and not tag.startswith("J"))
+    return tag.endswith(("EC", "MAJ", "SC", "JX")) or (len(before.split()) == 1 and not tag.startswith("J"))

@@ -45,6 +45,7 @@ _SINO_COUNT = re.compile(
     rf"(?<![가-힣\d])(?:(?={_SINO_DIGIT}?[십백천만억])(?:{_SINO_DIGIT}|[십백천만억]){{1,12}}"
     rf"(?:(?<=[만억]) (?:{_SINO_DIGIT}|[십백천만]){{2,8}})? ?"
     rf"(?=원|달러|퍼센트|프로|명|(?:[개분년층]|(?<!만)[일월]){_PARTICLE})"
+    rf"|{_SINO_DIGIT}?[십백천만]{{1,2}}(?:{_SINO_DIGIT}[십백천만]{{1,2}}){{1,3}}{_PARTICLE}"
     # One syllable is a number only before a few counters; 이 is left out, since it also means "this".
     rf"|[일삼사오육칠팔구] ?(?=주일|개월|인분|[층박년]{_PARTICLE})|[삼오칠] ?(?=[분일]{_PARTICLE}))"
 )

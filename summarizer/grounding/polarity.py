@@ -75,12 +75,12 @@ def _is_refused(question: Said, chat: Evidence) -> bool:
 
 
 def _is_left_open(question: Said, chat: Evidence) -> bool:
-    for turn in chat.following(question):
-        if turn.speaker != question.speaker and any(
-            clause.assents or clause.echoes for clause in turn.clauses
-        ):
+    for turn in (turn for turn in chat.following(question) if turn.speaker != question.speaker):
+        if any(clause.assents or clause.echoes for clause in turn.clauses):
             return False
-        if turn.speaker != question.speaker and turn.says_no:
+        if turn.says_no:
             break
+        if turn.terms.intersection(question.clause.terms):
+            return False
     # "How do I install it?" does tell what its speaker is doing.
     return question.clause.about is not About.SPEAKER

@@ -122,6 +122,7 @@ def test_a_true_sentence_holds_however_it_is_spelled(chat, sentence):
         (DINNER, "민수가 3명으로 식당을 예약한다."),
         (DINNER, "회비는 3만 원이다."),
         (DINNER, "회식은 11월 21일이다."),
+        (DINNER, "회식 식당은 하늘이 예약한다."),
         (FAIR, "Pete and Jo will print the flyers."),
         (FAIR, "They will order Spanish posters."),
         (FAIR, "Omar will borrow a card reader from Harriet."),

@@ -43,6 +43,7 @@ def test_two_spellings_support_each_other(one, other):
     ("message", "sentence"),
     [
         ("회비 15씩", "15만 원"),
+        ("만오천이 본전", "15,000원"),
         ("21일(토)", "토요일"),
         ("금토일 돼요", "일요일"),
         ("11-12월", "11월"),
