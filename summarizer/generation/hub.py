@@ -76,6 +76,8 @@ def _download(name: str, cache_dir: Path) -> Path:
     from huggingface_hub import HfApi
     from huggingface_hub.errors import HfHubHTTPError
 
+    from summarizer.generation.download_bar import bar_for
+
     repository, revision = _parse(name)
     hub = HfApi()
     try:
@@ -92,7 +94,7 @@ def _download(name: str, cache_dir: Path) -> Path:
         shards = sorted(file for file in listed if file.startswith(weights.partition(".")[0] + "-"))
         shards = [file for file in shards if f"{Path(file).suffix}.index" in weights]
         for file in [*filter(listed.__contains__, _SMALL_FILES), *shards, weights]:
-            path = hub.hf_hub_download(repository, file, revision=info.sha)
+            path = hub.hf_hub_download(repository, file, revision=info.sha, tqdm_class=bar_for(name))
     except YoyakError:
         raise
     except HfHubHTTPError as error:

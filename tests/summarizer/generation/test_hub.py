@@ -20,6 +20,14 @@ def test_only_the_model_is_downloaded_and_only_once(hub, korean, cache):
     assert (fetch(NAME, cache), hub.requests) == (folder, [])
 
 
+def test_a_large_file_shows_its_progress_in_the_log(hub, korean, cache, caplog, monkeypatch):
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 100_000)
+    hub.publish(NAME, korean, **{"model.safetensors": bytes(10**7)})
+    fetch(NAME, cache)
+    assert len(caplog.messages) == 11
+    assert caplog.messages[5] == f"{NAME} [##########          ] 50% of 10 MB"
+
+
 def test_shards_of_the_preferred_format_are_downloaded(hub, korean, cache):
     shards = [
         "model-00001-of-00002.safetensors",
