@@ -7,7 +7,7 @@ from bot.exports.limits import MAX_NAME
 UNKNOWN_SPEAKER = "(알 수 없음)"
 
 _NAME = f".{{1,{MAX_NAME}}}?"
-_SAFETY = "(?:타인, 기관 등의 사칭|운영정책을 위반한|불법촬영물등 식별|그룹 오픈채팅방에서 동영상)"
+_SAFETY = "(?:타인, 기관 등의 사칭|운영정책을 위반한|불법촬영물등|그룹 오픈채팅방에서)"
 _REMOVED = (
     r"메시지가 삭제되었습니다\.|The message has been deleted\.|(?:채팅방 )?관리자가 메시지를 가렸습니다\."
     r"|This message has been hidden by the chatroom managers\."
@@ -15,7 +15,7 @@ _REMOVED = (
 
 _MEMBERSHIP = re.compile(
     rf"(?P<who>{_NAME})(?:"
-    rf"님이 들어왔습니다\.(?:\s*{_SAFETY}.*)?"
+    rf"님이 들어왔습니다\.(?:\s*{_SAFETY}.*|\S.{{20,}}니다\.)?"
     r"|님이 (?:나갔습니다|부?방장이 되었습니다|부방장에서 해제되었습니다|방장이 되어 .*)\."
     r"|님을 내보냈습니다\."
     r"| (?:joined this chatroom|left this chatroom|has been removed from this chatroom)\.)",
@@ -35,7 +35,7 @@ _MEDIA = (
 _PLACEHOLDER = re.compile(
     rf"{_MEDIA}|[<(](?:{_MEDIA}|emoticons?)[>)]|<사진 읽지 않음>"
     rf"|{_REMOVED}|삭제된 메시지입니다\.|This message was deleted\."
-    r"|(?:파일|File): (?:[^\n]{1,255}\.[A-Za-z0-9]{1,8}|[A-Za-z0-9_-]{1,255})"
+    r"|(?:파일|File): (?:[^\n]{1,255}\.[A-Za-z0-9]{1,8}|[^\s?]{1,255})"
     r"|[0-9A-Za-z]{64}\.[A-Za-z0-9]{2,5}"
     r"|(?:보이스톡|페이스톡|Voice Call|Video Call) [0-9]+(?::[0-9]{2}){1,2}"
     r"|샵검색: #[^\n]*|톡게시판 '[^'\n]{1,10}': (?s:.*)"

@@ -111,7 +111,7 @@ class _Reader:
     def _settle(self, lines: list[str], number: int, next_day: date | None, next_clock: time | None) -> None:
         """Gives the last message its later lines, which end where the app's own lines begin."""
         end = len(lines)
-        new_day = None
+        new_day, notices_before = None, self.notices
         for index in reversed(range(len(lines))):
             line = lines[index].strip()
             closes = end == index + 1 or not self.entries
@@ -119,8 +119,8 @@ class _Reader:
                 end = index if end == index + 1 else end
                 continue
             if dated := date_line(line):
-                after_blank = index > 0 and not lines[index - 1].strip()
-                own = self._divides(dated, closes, after_blank, new_day, next_day, next_clock)
+                set_apart = (index > 0 and not lines[index - 1].strip()) or self.notices > notices_before
+                own = self._divides(dated, closes, set_apart, new_day, next_day, next_clock)
                 if own:
                     new_day = new_day or dated.day
                     self.dashed |= dated.dashed
@@ -150,25 +150,31 @@ class _Reader:
         self,
         line: DateLine,
         closes: bool,
-        after_blank: bool,
+        set_apart: bool,
         later_line: date | None,
         next_day: date | None,
         next_clock: time | None,
     ) -> bool:
-        """Whether the app wrote this date, or a person did. `closes`: only the app's lines follow it."""
+        """Whether the app wrote this date, or a person did.
+
+        `closes`: only the app's lines follow it. `set_apart`: a blank line precedes it, or a notice follows.
+        """
         if not self.entries:
             return True
         if self.layout.dated:
             in_order = (self.day or date.min) <= line.day <= (next_day or date.max)
             new = line.day not in (self.day, later_line) and next_day is not None
             announces_next = (line.day, line.clock) == (next_day, next_clock)
-            return closes and in_order and (after_blank or new or announces_next)
+            return closes and in_order and (set_apart or new or announces_next)
         turned_back = next_clock is not None and next_clock < self.clock
         if line.dashed:
             return (line.day >= (self.day or date.min)) + turned_back + closes >= 2
-        advances = self.day is not None and line.day > self.day and next_clock is not None
-        repeats = after_blank and line.day == self.day
-        return closes and not self.dashed and not later_line and (advances or turned_back or repeats)
+        if self.dashed or not closes:
+            return False
+        advances = self.day is not None and line.day > self.day
+        if later_line or next_clock is None:  # A day on which nobody spoke.
+            return advances and set_apart and line.day < (later_line or date.max)
+        return advances or turned_back or (set_apart and line.day == self.day)
 
     def _is_notice(self, line: str, closes: bool, next_day: date | None, next_clock: time | None) -> bool:
         if self.layout.system is None:

@@ -1,9 +1,11 @@
 """A Slack workspace export: a folder for each channel, with a file for each day."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import PurePosixPath
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
@@ -11,6 +13,7 @@ from pydantic import BaseModel, Field
 from bot.exports.chat import Chat
 from bot.exports.files import File
 from bot.exports.json_fields import Text, entries, load_json
+from bot.exports.text import clean
 from bot.slack_markup import to_text
 from summarizer.message import Message
 
@@ -58,6 +61,7 @@ class _Entry(BaseModel):
     user_profile: _Profile | None = None
     bot_id: Text | None = None
     text: Text | None = None
+    blocks: Any = None
     thread_ts: Text | None = None
     file: _Upload | None = None
     comment: _Comment | None = None
@@ -160,4 +164,28 @@ def _authored(entry: _Entry) -> tuple[str | None, str | None]:
         return comment.user or entry.user, comment.comment
     if entry.subtype == "file_share" and (old := _OLD_UPLOAD.match(entry.text or "")):
         return entry.user, old["comment"]
-    return entry.user, entry.text
+    return entry.user, entry.text or clean(_markup(entry.blocks))
+
+
+def _markup(block: object) -> str:
+    """Blocks repeat the text, so they are read only where that is missing."""
+    match block:
+        case list():
+            return "".join(map(_markup, block))
+        case {"type": "rich_text" | "rich_text_list", "elements": list(lines)}:
+            return "\n".join(map(_markup, lines))
+        case {"elements": elements}:
+            return _markup(elements)
+        case {"type": "text", "text": str(text)}:
+            return html.escape(text, quote=False)
+        case {"type": "link", "url": str(url), "text": str(label)}:
+            return f"<{url}|{html.escape(label, quote=False)}>"
+        case {"type": "link", "url": str(url)}:
+            return f"<{url}>"
+        case {"type": "emoji", "name": str(name)}:
+            return f":{name}:"
+        case {"user_id": str(id)} | {"usergroup_id": str(id)} | {"range": str(id)}:
+            return f"<@{id}>"
+        case {"channel_id": str(id)}:
+            return f"<#{id}>"
+    return ""

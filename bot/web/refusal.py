@@ -1,5 +1,7 @@
 """Why a request was not served, as JSON."""
 
+import json
+
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
@@ -27,4 +29,5 @@ async def explain_refusals(request: web.Request, handler: Handler) -> web.Stream
         status, kind, text = 400, problem.kind, problem.in_language(request.query.get("language", "en"))
     except YoyakError as error:
         status, kind, text = 500, "failed", str(error)
-    return web.json_response({"error": text, "kind": kind}, status=status, headers=_HEADERS.get(status))
+    body = json.dumps({"error": text, "kind": kind}, ensure_ascii=False).encode(errors="replace")
+    return web.json_response(body=body, status=status, headers=_HEADERS.get(status))

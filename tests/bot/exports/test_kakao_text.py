@@ -232,6 +232,22 @@ def test_copied_text_has_no_date_until_its_first_date_line():
     assert clocks(copied) == [None, "2026-01-10 07:00"]
 
 
+def test_a_day_with_only_notices_adds_nothing_to_the_message_above():
+    quiet = (
+        "2026년 1월 {}일 토요일\nA님이 들어왔습니다.낯선 사람이 돈을 요구하면 바로 신고해 주시기 바랍니다."
+    )
+    lines = [
+        "2026년 1월 9일 금요일",
+        "[가] [9:00] 하나",
+        quiet.format(10),
+        "2026년 1월 11일 일요일",
+        "[나] [9:30] 둘",
+    ]
+    copied = "\n".join([*lines, quiet.format(17)])
+    assert turns(copied) == [("가", "하나"), ("나", "둘")]
+    assert clocks(copied) == ["2026-01-09 09:00", "2026-01-11 09:30"]
+
+
 def test_lines_that_belong_to_no_message_are_reported():
     [chat] = read("잘린 메시지의 끝\n둘째 줄\n[가] [오전 9:00] 안녕")
     assert "left out 2 line(s) that belong to no message, the first at line 1" in str(chat.notes[0])

@@ -1,3 +1,4 @@
+import json
 import zipfile
 
 import pytest
@@ -65,6 +66,17 @@ def test_of_an_old_upload_only_the_comment_is_speech():
         entry(4, "새 시안", subtype="file_share"),
     ]
     assert turns(export(*entries)) == [("가", "시안이에요"), ("나", "좋네요"), ("가", "새 시안")]
+
+
+def test_blocks_stand_in_for_a_missing_text():
+    with zipfile.ZipFile(SAMPLES / "slack_export.zip", metadata_encoding="utf-8") as archive:
+        files = {
+            name: json.loads(archive.read(name)) for name in archive.namelist() if name.endswith(".json")
+        }
+    whole = read(zipped(files))
+    removed = [item.pop("text") for items in files.values() for item in items if "blocks" in item]
+    assert removed
+    assert read(zipped(files)) == whole
 
 
 def test_a_direct_conversation_is_named_for_its_members():
