@@ -16,7 +16,7 @@ import sys
 import threading
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -128,30 +128,37 @@ def page(folder: Path, shapes: dict[str, Shape]) -> None:
     from playwright.sync_api import sync_playwright
 
     print("| Chat | Digest shown | Citation followed | Slowest other request |\n|---|---|---|---|")
-    with served() as address, sync_playwright() as playwright:
+    with served() as (address, server_cpu), sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         for name, shape in shapes.items():
             path = written(shape, folder)
             tab.goto(address)
             tab.wait_for_selector("#start:not([hidden])")
             with other_requests(address) as waits:
-                start = time.perf_counter()
+                start, cpu = time.perf_counter(), server_cpu()
                 tab.set_input_files("#files", path)
                 tab.wait_for_function("() => document.querySelector('.point') !== null", timeout=120_000)
-                shown = time.perf_counter() - start
+                shown = f"{time.perf_counter() - start:.1f} s ({server_cpu() - cpu:.1f} s CPU)"
             followed = tab.evaluate(
                 "() => { const start = performance.now();"
                 "[...document.querySelectorAll('.point')].at(-1).click(); return performance.now() - start; }"
             )
-            print(f"| {name} | {shown:.1f} s | {followed:.0f} ms | {max(waits) * 1000:.0f} ms |", flush=True)
+            print(f"| {name} | {shown} | {followed:.0f} ms | {max(waits) * 1000:.0f} ms |", flush=True)
 
 
 @contextmanager
-def served() -> Iterator[str]:
+def served() -> Iterator[tuple[str, Callable[[], float]]]:
+    """The page's address, and a clock of the server's CPU time (on Linux)."""
+
+    def cpu_seconds() -> float:
+        user, system = Path(f"/proc/{server.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     with subprocess.Popen([YOYAK, "serve"], stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            yield next(word for line in server.stdout for word in line.split() if word.startswith("http://"))
+            words = (word for line in server.stdout for word in line.split())
+            yield next(word for word in words if word.startswith("http://")), cpu_seconds
         finally:
             server.terminate()
 
