@@ -29,7 +29,7 @@ _LIGHT_VERBS = spellings("""
 _RELUCTANT = re.compile(
     r"(?:sorry|unfortunate|afraid|busy|hat(?:e|ing)|dislik|forg[eo]t|lost|miss|wish|instead|rather"
     r"|fail|doubt|hardly|barely|stop|quit$|broke|impossible"
-    r"|disagree|unsure|unavail|unhappy|bad$|sick|off$|out$|less$)"
+    r"|disagree|unsure|unavail|unhappy|bad$|pass$|sick|off$|out$|less$)"
 )
 _CALLS_OFF = re.compile(r"cancel|refus|reject|declin")
 _SAYING = re.compile(

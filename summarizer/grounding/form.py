@@ -12,7 +12,12 @@ _BREAK = re.compile(
     r"(?<!\bProf\.)(?<!^[A-Z]\.)(?<!\b[ei]\.[ge]\.)(?<!\.\.) "
     r"|(?<=[가-힣]다\.)(?=[가-힣])"
 )
-_CONTINUES = re.compile(r"(?:\b[ap]\.m|\betc|\b[A-Z]\.[A-Z])\.$")
+# The full stops of "5 p.m. at", "Dec. 21" and "approx. $5" end no sentence.
+_CONTINUES = re.compile(
+    r"(?:\b[ap]\.m|\betc|\b[A-Z]\.[A-Z]|\bInc)\. [a-z]$"
+    r"|(?i:\b(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu(?:rs)?|fri|sat|sun|approx|ca|no))"
+    r"\. [\da-z$€£]$"
+)
 _MASK = re.compile(
     r"#@|@[가-힣]{1,8}#|#[가-힣]{1,8}#|</?[\w |-]{1,30}>"
     r"|\[(?:sep|bos|eos|pad|unk|cls|mask)\]|\b(?:file|photo)_[a-z]{3,8}\b|[\ufffd⁇▁]",
@@ -42,7 +47,7 @@ def sentences(candidate: str) -> list[str]:
     found: list[str] = []
     for part in filter(None, _BREAK.split(" ".join(candidate.split()))):
         unclosed = found and (found[-1].count('"') % 2 or found[-1].count("(") > found[-1].count(")"))
-        if unclosed or (found and part[0].islower() and _CONTINUES.search(found[-1])):
+        if unclosed or (found and _CONTINUES.search(f"{found[-1][-12:]} {part[0]}")):
             found[-1] += f" {part}"
         else:
             found.append(part)

@@ -9,7 +9,8 @@ from summarizer.text.normalize import normalize
 
 CHANGE = re.compile(
     r"\b(?:instead|mov(?:e|ed|ing)|push(?:ed|ing)?|postpon\w+|reschedul\w+|slip(?:s|ped|ping)?|chang(?:e|ed|ing)"
-    r"|switch(?:ed|ing)?|make (?:it|that) (?=\d|\w+day)|scratch that|correction|i meant?)\b"
+    r"|switch(?:ed|ing)?|make (?:it|that) (?=\d|\w+day)|scratch that|correction|i meant?"
+    r"|(?:hour|day|week)s? (?:later|earlier))\b"
     r"|말고|(?<=[가-힣\d] )대신|아니[고라]|변경|바[꾸꿔꿨꿀뀌뀐뀜뀝]"
     r"|미[루뤄뤘룰룹]|옮[기겨겼길깁]|연기|당[기겨겼길]|정정",
     re.IGNORECASE,

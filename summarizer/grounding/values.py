@@ -68,8 +68,10 @@ _PERIOD = re.compile(
     r"|(다다음|다음|지난|저번|이번) ?(주|달|해)(?![문소제차인장라결])|(내|작)(년))"
 )
 _MONTH = re.compile(
-    rf"\b(?:{any_of(month for month in _MONTHS if len(month) > 3)}|(?<=in |of |on |th )may|may(?= \d))\b"
+    rf"\b(?:{any_of(month for month in _MONTHS if len(month) > 3)}|(?<=in |of |on |th )may"
+    rf"|{any_of(_MONTHS)}(?=\.? \d))\b"
 )
+_DAY_OF_MONTH = re.compile(rf"(\b{any_of(_MONTHS)}\.? [0-3]?\d)(?:st|nd|rd|th)?\b(?![:.]\d| ?[ap]\.?m)")
 # Alone, 수 and 일 are far more often "can" and "work".
 _INITIAL = "[월화수목금토일]"
 _SHORT_WEEKDAY = re.compile(
@@ -151,6 +153,7 @@ def _read(text: str) -> Iterator[Value]:
     text = _DOTTED_CLOCK.sub(r"\1:", re.sub(r"\b(pln|usd|eur|gbp|at)(?=\d)", r"\1 ", text))
     yield from (Value(code, "code") for code in _CODE.findall(text))
     text = _CODE.sub(" ", text)
+    text = _DAY_OF_MONTH.sub(r"\1 day", text)
     yield from map(_clock, _CLOCK.finditer(text))
     for match in _QUANTITY.finditer(_CLOCK.sub(" ", text)):
         amount, unit = plain(match["number"]), _UNITS.get(match["sign"] or match["unit"], "")

@@ -248,6 +248,7 @@ def test_a_value_from_another_part_of_the_chat_is_refused():
     [
         ("Ann: launch is Tuesday\nBob: we moved it to Friday", "The launch is on {}.", "Tuesday", "Friday"),
         ("Ann: launch is Friday instead of Tuesday", "The launch is on {}.", "Tuesday", "Friday"),
+        ("Ann: launch April 10\nBob: two weeks later, April 24", "The launch is on April {}.", "10", "24"),
         ("Ann: launch moved from 3pm to 4pm", "The launch is at {}.", "3 pm", "4 pm"),
         ("수아: 회의 화요일이요\n건우: 화욜 말고 금욜로 해요", "회의는 {}이다.", "화요일", "금요일"),
         ("수아: 회의 3시요\n건우: 3시에서 5시로 미뤘어요", "회의는 {}이다.", "3시", "5시"),
@@ -262,6 +263,18 @@ def test_a_later_piece_of_the_topic_overturns_an_earlier_one():
     draft = Draft(topic[:2], ["The launch is on Tuesday."])
     assert ground(draft, topic[:2], "en")
     assert not ground(draft, topic, "en")
+
+
+def test_an_abbreviated_month_ends_no_sentence():
+    chat = "Ann: the break runs from dec 21 to jan 11"
+    assert summary(chat, "The break is from Dec. 21 to Jan. 11.") == "The break is from Dec. 21 to Jan. 11."
+    assert not summary(chat, "The break is from Nov. 21 to Jan. 11.")
+
+
+def test_a_suggestion_that_a_crowd_passes_on_is_not_a_plan():
+    chat = "Ann: should we rent a bus\nBob: {}\nCy: two cars is fine\nDi: leaving early"
+    assert summary(chat.format("yes please"), "They will rent a bus.")
+    assert not summary(chat.format("too dear, pass"), "They will rent a bus.")
 
 
 def test_only_is_no_negation():
