@@ -8,6 +8,7 @@ numbers in them so that no remembered analysis is used twice.
 
 import argparse
 import json
+import os
 import random
 import resource
 import subprocess
@@ -126,13 +127,17 @@ def cold_start(data: Path) -> None:
                 "--engine",
                 "textrank",
             ]
-            seconds = []
-            for _ in range(5):
-                started = time.perf_counter()
-                subprocess.run(command, check=True, capture_output=True)
-                seconds.append(time.perf_counter() - started)
+            wall, processor = map(min, zip(*(_timed(command) for _ in range(5)), strict=True))
             megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-            print(f"{language} yoyak summarize, 100 messages: {median(seconds):.2f} s, {megabytes:.0f} MB")
+            print(
+                f"{language} 100 messages: {wall:.2f} s, {processor:.2f} s of processor, {megabytes:.0f} MB"
+            )
+
+
+def _timed(command: list[str]) -> tuple[float, float]:
+    started, used = time.perf_counter(), sum(os.times()[2:4])
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - started, sum(os.times()[2:4]) - used
 
 
 def main() -> None:

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from summarizer.digest import Point
-from summarizer.grounding import ground
 from summarizer.message import Message
 from summarizer.options import DEFAULT_MODELS
 from summarizer.text.clipping import width
@@ -127,6 +126,9 @@ def _part_of(progress: Progress | None, before: int, own: int, total: int) -> Pr
 
 
 def _grounded(model: str, drafts: Sequence[Draft], topic: _Messages, language: str) -> Written:
+    # Its patterns take a tenth of a cold start to compile, which a digest of quotations is spared.
+    from summarizer.grounding import ground
+
     points: list[Point] = []
     covered = {message.id for message in topic}
     for draft in drafts:
