@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from summarizer.grounding.claim import Claim
 from summarizer.grounding.clause import About, Clause
-from summarizer.grounding.evidence import CLOSE_MATCH, Evidence, Said
+from summarizer.grounding.evidence import CLOSE_MATCH, VERB_MATCH, Evidence, Said
 
 _REFUSAL = re.compile(
     r"\W*(?:no\b(?! (?:problem|worries))|not (?:yet|really)|sorry|i (?:can|will) not(?! wait)"
@@ -19,7 +19,8 @@ def wrong_polarity(claim: Claim, chat: Evidence) -> bool:
     if any(clause.says_no for clause in claim.clauses):
         return any(clause.negated and not _is_denied(clause, chat) for clause in claim.clauses)
     return any(
-        _is_only_denied(clause, chat) or _comes_from(clause, chat, _is_refused) for clause in claim.clauses
+        _is_only_denied(clause, chat) or _comes_from(clause, chat, CLOSE_MATCH, _is_refused)
+        for clause in claim.clauses
     )
 
 
@@ -27,7 +28,10 @@ def only_asked(claim: Claim, chat: Evidence) -> bool:
     """In a crowd, many a suggestion gets no answer, and the model takes it for a plan."""
     if not chat.is_crowd or _UNDECIDED.search(claim.text):
         return False
-    return any(not clause.says_no and _comes_from(clause, chat, _is_left_open) for clause in claim.clauses)
+    return any(
+        not clause.says_no and _comes_from(clause, chat, VERB_MATCH, _is_left_open)
+        for clause in claim.clauses
+    )
 
 
 def _is_denied(clause: Clause, chat: Evidence) -> bool:
@@ -57,9 +61,11 @@ def _is_only_denied(clause: Clause, chat: Evidence) -> bool:
     return False
 
 
-def _comes_from(clause: Clause, chat: Evidence, failed: Callable[[Said, Evidence], bool]) -> bool:
+def _comes_from(
+    clause: Clause, chat: Evidence, least: float, failed: Callable[[Said, Evidence], bool]
+) -> bool:
     """It states as a fact what the chat has only as a question that failed."""
-    closest = chat.closest(clause, least=CLOSE_MATCH)
+    closest = chat.closest(clause, least)
     return (
         bool(closest)
         and not clause.reports
