@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from storage.cipher import Cipher
 from storage.database import upsert
@@ -41,6 +41,10 @@ class Consents:
         refused = ~consents.c.agreed | consents.c.refused_until.is_not(None)
         query = select(consents.c.author).where(consents.c.chat == chat, refused).limit(1)
         return self._connection.scalar(query) is not None
+
+    def forget_agreements(self, chat: str) -> None:
+        never_refused = consents.c.agreed & consents.c.refused_until.is_(None)
+        self._connection.execute(delete(consents).where(consents.c.chat == chat, never_refused))
 
     def choose(self, chat: str, user: str, agreed: bool, now: float) -> None:
         before = self.of([(chat, user)]).get((chat, user), Choice(agreed=True))

@@ -6,16 +6,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import ColumnElement, Connection, Row, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, update
 
 from storage.bulk import insert_new
 from storage.chat import Chat, native_id, platform_of
 from storage.cipher import Cipher
 from storage.schema import messages
 from summarizer.message import Message
-
-MOVED = "old-"
-"""Marks the ids from before a chat moved, since the platform numbers the new chat's messages afresh."""
 
 _COLUMNS = select(messages.c.id, messages.c.sent_at, messages.c.reply_to, messages.c.thread, messages.c.body)
 _ADDED = ("chat", "id", "arrival", "sent_at", "thread", "reply_to", "author", "body")
@@ -128,8 +125,11 @@ class Messages:
         change = update(messages).where(messages.c.chat == chat, chosen).values(author=None, body=None)
         return list(self._connection.scalars(change.returning(messages.c.sent_at)))
 
-    def move(self, old: str, new: str) -> None:
-        ids = {name: MOVED + messages.c[name] for name in ("id", "reply_to")}
+    def move(self, old: str, new: str, prefix: str) -> None:
+        """`prefix` goes before each id. A message that both chats hold keeps the old one's state."""
+        moving = select(prefix + messages.c.id).where(messages.c.chat == old).correlate(None)
+        self._connection.execute(delete(messages).where(messages.c.chat == new, messages.c.id.in_(moving)))
+        ids = {name: prefix + messages.c[name] for name in ("id", "reply_to")}
         self._connection.execute(update(messages).where(messages.c.chat == old).values(chat=new, **ids))
 
     def _where(self, chat: str, selection: Selection) -> Iterator[ColumnElement[bool]]:

@@ -95,14 +95,16 @@ class Transaction:
         self._connection.execute(delete(jobs).where(done, jobs.c.created_at < stale))
 
     def delete_chat(self, key: str) -> None:
+        """Refusals stay, as keyed hashes: if the bot comes back, it must not store or fetch what they cover."""
         self.set_aside.erase(key)
-        for table in (schema.messages, schema.consents, schema.receipts, schema.summaries, schema.jobs):
+        for table in (schema.messages, schema.receipts, schema.summaries, schema.jobs):
             self._connection.execute(delete(table).where(table.c.chat == key))
+        self.consents.forget_agreements(key)
         self._connection.execute(delete(schema.chats).where(schema.chats.c.key == key))
 
-    def move_chat(self, old: Chat, new: Chat) -> None:
+    def move_chat(self, old: Chat, new: Chat, id_prefix: str) -> None:
         """Hands everything to the chat's new id. The old one stays as a pointer, for late events."""
-        self.messages.move(old.key, new.key)
+        self.messages.move(old.key, new.key, id_prefix)
         consents, jobs = schema.consents, schema.jobs
         chosen_anew = select(consents.c.author).where(consents.c.chat == new.key).correlate(None)
         unchanged = (consents.c.chat == old.key) & consents.c.author.not_in(chosen_anew)

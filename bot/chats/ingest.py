@@ -13,7 +13,7 @@ from bot.commands.call import Effect
 from bot.commands.router import activates, run_command
 from bot.events import Command, Deleted, Edited, Event, Joined, Moved, Removed, Said
 from bot.jobs import schedule
-from storage.messages import MOVED, Arrival, Selection, sent_at
+from storage.messages import Arrival, Selection, sent_at
 from storage.store import Store, Transaction, Turn
 from summarizer.message import Message
 
@@ -77,7 +77,7 @@ class _Batch:
                 presence.leave(desk, event.time)
             case Moved():
                 self.store.jobs.cancel(event.to, key="announcement")
-                self.store.move_chat(desk.chat, self.desk(event.to).chat)
+                self.store.move_chat(desk.chat, self.desk(event.to).chat, desk.rules.moved_id_prefix)
 
     def finish(self) -> None:
         self.store_messages()
@@ -93,8 +93,9 @@ class _Batch:
     def said(self, desk: Desk, event: Said) -> None:
         message, chat = event.message, desk.chat
         if chat.moved_to:
+            prefix = desk.rules.moved_id_prefix
             moved = replace(
-                message, id=MOVED + message.id, reply_to=message.reply_to and MOVED + message.reply_to
+                message, id=prefix + message.id, reply_to=message.reply_to and prefix + message.reply_to
             )
             self.said(self.desk(chat.moved_to), replace(event, message=moved))
             return

@@ -20,6 +20,8 @@ class Rules:
     command_prefix: str = "/"
     reports_deletions: bool = True
     inviter_is_admin: bool = False
+    moved_id_prefix: str = ""
+    """Marks the ids from before a chat moved, where the platform numbers the new chat's messages afresh."""
     reads_history: bool = False
     personal: bool = False
     """One person at a terminal: no notices, no rate limits, and no timed posts or expiry unless asked for."""
@@ -53,6 +55,7 @@ def rules_from(settings: Settings) -> Mapping[str, Rules]:
             listed=frozenset(re.findall(r"\*|-?\d+", settings.telegram_chats)),
             consent=settings.telegram_consent,
             reports_deletions=False,
+            moved_id_prefix="old-",
         ),
         "slack": Rules(
             settings.timezone, command_prefix="/summary ", inviter_is_admin=True, reads_history=True

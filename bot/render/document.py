@@ -1,11 +1,14 @@
 """A post before it has any markup. Every text in it is plain text, which a renderer must escape."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal
 
 ESSENTIAL = 1000
+
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Style(StrEnum):
@@ -70,6 +73,11 @@ class Document:
 
     def spans(self) -> Iterator[Span]:
         return (span for section in self.sections for line in section.lines for span in line.spans)
+
+
+def visible(text: str) -> str:
+    """Without control characters, and those that would turn the direction of the text around it."""
+    return _INVISIBLE.sub("", text)
 
 
 def text_section(text: str, kind: Literal["note", "text"] = "text") -> Section:

@@ -6,8 +6,7 @@ from html import escape
 
 from bot.platforms.slack.api import Json
 from bot.platforms.slack.entries import TS
-from bot.render.document import Button, Document, Line, Section, Source, Span, Style, fit
-from storage.messages import MOVED
+from bot.render.document import Button, Document, Line, Section, Source, Span, Style, fit, visible
 
 MOST_BLOCKS = 50
 LONGEST_TEXT = 3000
@@ -16,7 +15,6 @@ LONGEST_POST = 12_000
 LONGEST_LABEL = 75
 BUTTON_PREFIX = "yoyak_"
 
-_INVISIBLE = re.compile("[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 _EVERYONE = re.compile(r"@(?=(?:channel|here|everyone|group)\b)", re.IGNORECASE | re.ASCII)
 # With a user name before its host, an address can pose as another.
 _ADDRESS = re.compile(r"(?i)https?://[^\s/?#@\\]+(?:[/?#]\S*)?")
@@ -76,7 +74,7 @@ def _span(span: Span) -> str:
 
 def _link(span: Span, source: Source, workspace_url: str, channel: str) -> str:
     """In the form that chat.getPermalink gives, which would take one call for each link."""
-    ts = source.id.removeprefix(MOVED)
+    ts = source.id
     if not TS.fullmatch(ts):
         return f"({_inert(source.label)})"  # Imported from elsewhere.
     url = f"{workspace_url}/archives/{channel}/p{ts.replace('.', '')}"
@@ -99,7 +97,7 @@ def _buttons(row_number: int, row: tuple[Button, ...]) -> Json:
 
 
 def _inert(text: str) -> str:
-    return escape(_EVERYONE.sub("＠", _INVISIBLE.sub("", text)), quote=False)
+    return escape(_EVERYONE.sub("＠", visible(text)), quote=False)
 
 
 def _clipped(escaped: str, longest: int) -> str:

@@ -14,7 +14,7 @@ from bot.platforms.slack.directory import Directory
 from bot.platforms.slack.entries import LEAVES, MISSHAPEN, TS, Speech, chat_key, is_tombstone, speech_in
 from bot.platforms.slack.wording import mention_in
 from storage.chat import DAY
-from storage.messages import MOVED, sent_at
+from storage.messages import sent_at
 from summarizer.message import Message
 
 LOOK_BACK_MESSAGES = 2000
@@ -42,8 +42,7 @@ class Reading:
     _knows_inviter: bool = False
 
     async def run(self) -> None:
-        by_ts = ((message.id.removeprefix(MOVED), message) for message in self.held.messages)
-        self._stored = {ts: message for ts, message in by_ts if TS.fullmatch(ts)}
+        self._stored = {message.id: message for message in self.held.messages if TS.fullmatch(message.id)}
         reached = await self._read_channel()
         if self.thorough:
             await self._revisit_threads()

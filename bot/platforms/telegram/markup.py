@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from bot.render.document import Document, Line, Source, Span, Style, fit
+from bot.render.document import Document, Line, Source, Span, Style, fit, visible
 
 LONGEST_TEXT = 4096
 LONGEST_MARKUP = 32_768
@@ -11,7 +11,6 @@ MOST_ENTITIES = 100
 
 _TAGS = {Style.BOLD: "b", Style.QUOTE: "i"}
 _WORD_JOINER = "\u2060"
-_INVISIBLE = re.compile("[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 _ADDRESS_OR_SIGN = re.compile(r"(?i:https?)://[A-Za-z0-9.-]+\.[A-Za-z]{2,}/[!-~]*|@|(?<![\w/<])/(?=\w)")
 _EMAIL_DOMAIN = re.compile(r"[A-Za-z0-9-]+\.[A-Za-z]{2}")
 _FOUND_BY_TELEGRAM = re.compile(r"\S*(?:\w\.\w\w|[#$/]\w)\S*")
@@ -77,5 +76,5 @@ def _inert(text: str) -> str:
             "@" if before.isascii() and before.isalnum() and _EMAIL_DOMAIN.match(text, found.end()) else "＠"
         )
 
-    text = _INVISIBLE.sub("", text)
+    text = visible(text)
     return escape(_ADDRESS_OR_SIGN.sub(defuse, text), quote=False)

@@ -116,8 +116,11 @@ def test_removal_stops_everything_and_erases_after_72_hours(group):
     assert len(stored(group)) == 3
     group.wait(HOUR + 60)
     wait_for(lambda: rows(group, schema.chats) == 0)
-    assert [rows(group, table) for table in (schema.messages, schema.consents, schema.jobs)] == [0, 0, 0]
+    assert [rows(group, table) for table in (schema.messages, schema.consents, schema.jobs)] == [0, 1, 0]
     assert len(group.posts) == before
+    group.add_bot()
+    group.say("Mina", "the opt-out still holds")
+    assert "the opt-out still holds" not in stored(group)
 
 
 def test_adding_the_bot_again_keeps_the_history(group):

@@ -165,13 +165,21 @@ def test_a_withdrawn_token_is_found_on_posting(group, slack):
 
 
 def test_an_opt_out_follows_a_channel_to_its_new_id(group, slack):
-    group.say("Joon", "kept")
+    earlier = group.say("Joon", "kept")
     group.command("Mina", "optout")
     moved = SlackGroup(slack, group.bot, "C0MOVED")
     moved.channel.members.add(BOT)
     slack.push_event({"type": "channel_id_changed", "old_channel_id": group.id, "new_channel_id": moved.id})
     moved.say("Mina", "private")
     assert stored(moved) == ["kept"]
+    deletion = {
+        "type": "message",
+        "subtype": "message_deleted",
+        "channel_type": "channel",
+        "deleted_ts": earlier,
+    }
+    slack.push_event(deletion | {"channel": moved.id, "ts": earlier})
+    assert stored(moved) == []
 
 
 RECORDED = {
