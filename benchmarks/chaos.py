@@ -37,6 +37,7 @@ COMMAND_EVERY = 250
 DIGESTS_A_ROUND = 3
 OUTAGE_SECONDS = 12
 """Longer than any of the bot's waits for a lock or a lease."""
+PATIENCE = 600
 LARGEST_DISK = 2**30
 
 
@@ -131,10 +132,14 @@ class Trial:
         for server in self.servers.values():
             server.start()
 
-    def is_idle(self) -> bool:
-        time.sleep(0.2)
+    def are_running(self) -> bool:
         for name, process in self.processes.items():
             assert process.process.poll() is None, f"the {name} gave up:\n{process.output[-3000:]}"
+        return True
+
+    def is_idle(self) -> bool:
+        time.sleep(0.5)
+        self.are_running()
         with suppress(StoreUnavailable), self.store.reading() as store:
             return not (self.telegram.updates or store.jobs.depths() or self.expected() - self.posted())
         return False
@@ -197,7 +202,7 @@ def run(
             # The last part of each round waits in line when the fault strikes, however fast the bot is.
             early, left = share * 2 // 3, trial.chance.randrange(share // 2)
             trial.feed(early)
-            wait_for(lambda left=left: len(telegram.updates) <= left)
+            wait_for(lambda left=left: trial.are_running() and len(telegram.updates) <= left, PATIENCE)
             wait_for(lambda: _succeeds(trial.make_digests_due))
             if disk:
                 trial.fill(disk, then=lambda early=early: trial.feed(share - early))
@@ -205,8 +210,8 @@ def run(
                 trial.feed(share - early)
                 trial.lock() if fault == "locked" else trial.kill(victim)
             trial.faults[victim] += 1
-        deadline = time.monotonic() + 120 + chats / 5
-        wait_for(lambda: trial.is_idle() or time.monotonic() > deadline, patience=3600)
+        deadline = time.monotonic() + PATIENCE
+        wait_for(lambda: trial.is_idle() or time.monotonic() > deadline, 2 * PATIENCE)
         return trial.result(time.monotonic() - began)
 
 

@@ -118,8 +118,8 @@ def measure(size: str, messages: int, chats: int, new_chats: bool) -> str:
             stored = sum(len(transaction.messages.read(key, Selection())) for key in keys)
         assert stored == messages, f"only {stored} were stored"
     return (
-        f"{size}: {messages:,} messages over {chats:,} chats in {seconds:.1f} s = {messages / seconds:,.0f} a "
-        f"second; bot's processor time {used / messages * 1e6:.0f} µs each; MB at each quarter: {memory}"
+        f"{size}: {messages:,} messages over {chats:,} chats in {seconds:.1f} s = {messages / seconds:,.0f}/s"
+        f"; bot's processor time {used / messages * 1e6:.0f} µs each; MB at each quarter: {memory}"
     )
 
 

@@ -15,6 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import psycopg
+from sqlalchemy import text
 
 from benchmarks.rig import SIZES, Rig, chat_id, invented_text, rig
 from bot.jobs.payloads import Request
@@ -27,21 +28,29 @@ from storage.store import Store
 from summarizer.message import Message
 from summarizer.options import Length
 
-PER_CHAT, DAYS, BATCH, READINGS = 2000, 20, 20_000, 300
+PER_CHAT, DAYS, COPIED_AT_ONCE, READINGS = 2000, 20, 100, 300
+COPY = text(
+    "INSERT INTO messages (chat, id, arrival, sent_at, author, body) "
+    "SELECT key, id, arrival, sent_at, author, body FROM messages, chats "
+    "WHERE chat = :first AND key <> :first AND arrival > :start AND arrival <= :end ORDER BY arrival, key"
+)
 
 
 def fill(store: Store, messages: int, now: float) -> list[str]:
+    """The first chat is stored as the bot would; the database copies it into the others, which is quicker."""
     chance = random.Random(1)
     keys = [f"telegram:{chat_id(number)}" for number in range(messages // PER_CHAT)]
-    for start in range(0, messages, BATCH):
-        with store.writing() as transaction:
-            chats, arrivals = transaction.chats.ensure(keys), []
-            for number in range(start, min(start + BATCH, messages)):
-                sent = datetime.fromtimestamp(now - DAYS * DAY * (1 - number / messages), UTC)
-                user = str(chance.randrange(8) + 8 * (number % len(keys)))
-                message = Message(str(number), sent, f"회원{user}", invented_text(chance), speaker_id=user)
-                arrivals.append(Arrival(chats[keys[number % len(keys)]], message))
-            transaction.messages.add(arrivals)
+    with store.writing() as transaction:
+        first, arrivals = transaction.chats.ensure(keys)[keys[0]], []
+        for number in range(PER_CHAT):
+            sent = datetime.fromtimestamp(now - DAYS * DAY * (1 - number / PER_CHAT), UTC)
+            user = str(chance.randrange(8))
+            message = Message(str(number), sent, f"회원{user}", invented_text(chance), speaker_id=user)
+            arrivals.append(Arrival(first, message))
+        transaction.messages.add(arrivals)
+    for start in range(0, PER_CHAT, COPIED_AT_ONCE):
+        with store.database.transaction(write=True) as connection:
+            connection.execute(COPY, {"first": keys[0], "start": start, "end": start + COPIED_AT_ONCE})
     return keys
 
 

@@ -47,7 +47,6 @@ class _JsonLines(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
             "logger": record.name,
-            "function": record.funcName,
             "pid": record.process,
             "message": record.msg,
             "trace": vars(record)["trace"].strip() or None,

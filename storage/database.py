@@ -35,13 +35,14 @@ ABANDONED_SECONDS = 8
 """PostgreSQL ends a writer that is silent for this long, so that a dead machine does not keep its locks."""
 
 _FOR_WRITING = (
+    "page_size=2048",
     "journal_mode=WAL",
     "synchronous=FULL",
     "secure_delete=ON",
     # A batch over many chats changes hundreds of pages; the defaults would copy them back every third commit.
     "cache_size=-16000",
     "temp_store=MEMORY",
-    "wal_autocheckpoint=8000",
+    "wal_autocheckpoint=16000",
     "journal_size_limit=40000000",
 )
 # A failure to connect comes with no error code.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, tuple_, update
 
 from storage.chat import platform_of
 from storage.cipher import Cipher
@@ -36,23 +36,13 @@ _HAS = select(jobs.c.id).where(_OF_CHAT, _KEYED)
 _WAITING = select(func.count()).select_from(jobs).where(_OF_CHAT, jobs.c.lane != Lane.AHEAD.value)
 _CANCEL = delete(jobs).where(_OF_CHAT)
 _CANCEL_KEYED = _CANCEL.where(_KEYED)
-_peers = jobs.alias()
-# Not a GROUP BY: this walks the index and stops at the limit, however many digests fall due at once.
 _DUE = (
     select(jobs.c.id, jobs.c.chat, jobs.c.lane)
     .where(
         jobs.c.stage == bindparam("stage"),
+        tuple_(jobs.c.lane, jobs.c.id) > tuple_(bindparam("lane"), bindparam("id")),
         jobs.c.due_at <= bindparam("now"),
         jobs.c.platform.in_(bindparam("platforms", expanding=True)),
-        jobs.c.id
-        == select(func.min(_peers.c.id))
-        .where(
-            _peers.c.chat == jobs.c.chat,
-            _peers.c.stage == jobs.c.stage,
-            _peers.c.lane == jobs.c.lane,
-            _peers.c.due_at <= bindparam("now"),
-        )
-        .scalar_subquery(),
     )
     .order_by(jobs.c.lane, jobs.c.id)
     .limit(bindparam("limit"))
@@ -129,7 +119,18 @@ class Jobs:
     ) -> list[tuple[int, str, Lane]]:
         """The oldest job of each chat in each lane, so that no chat can crowd out the others."""
         asked = {"stage": stage.value, "platforms": list(platforms), "now": now, "limit": limit}
-        return [(job_id, chat, Lane(lane)) for job_id, chat, lane in self._connection.execute(_DUE, asked)]
+        # Not in SQL: grouping reads every job, and a subquery's plan collapses when thousands of digests
+        # fall due before the planner's statistics know of them.
+        oldest: dict[tuple[str, int], int] = {}
+        after = {"lane": -1, "id": 0}
+        while len(oldest) < limit:
+            page = self._connection.execute(_DUE, asked | after).all()
+            for job_id, chat, lane in page:
+                oldest.setdefault((chat, lane), job_id)
+            if len(page) < limit:
+                break
+            after = {"lane": page[-1].lane, "id": page[-1].id}
+        return [(job_id, chat, Lane(lane)) for (chat, lane), job_id in oldest.items()][:limit]
 
     def depths(self) -> dict[tuple[Stage, Lane], int]:
         """How many unfinished jobs there are."""
