@@ -26,7 +26,10 @@ from storage.store import Store
 from summarizer.pipeline import Summarizer
 
 TICK = 0.25
+EAGER_TICK = 0.04
+"""While a person waits for a summary that another process may be writing."""
 NOTE_PRESENCE_EVERY = 60
+TIDY_EVERY = 60
 LAST_POSTS_SECONDS = 10
 JOBS_IN_VIEW = 200
 
@@ -71,14 +74,14 @@ class Service:
         """Until it is cancelled, or a platform has no more to say."""
         await patiently(self._note_presence)
         async with open_lanes(self.redis) as lanes:
-            parts = [duty.run() for duty in self._duties.values()]
+            parts = [self._keep_time(), self._keep_tidy(), *(duty.run() for duty in self._duties.values())]
             for platform in self._platforms.values():
                 if not (self.redis and platform.listens_alone):
                     parts.append(platform.listen(self.inbox.accept))
             if self._writes:
                 parts.append(Workshop(lanes, self._author, self._work_waits.set).run())
             try:
-                await until_one_ends(*parts, self._hand_out_jobs(Dispatcher(lanes)), self._keep_time())
+                await until_one_ends(*parts, self._hand_out_jobs(Dispatcher(lanes)))
             finally:
                 await self._wind_down()
 
@@ -112,8 +115,9 @@ class Service:
                 self._couriers[name].take(due, self._work_waits.set)
             await dispatcher.offer(to_write)
             # Time passing, and other processes, also make jobs due.
+            eager = self.redis and any(lane is Lane.REQUEST for _, _, lane in to_write)
             with suppress(TimeoutError):
-                async with asyncio.timeout(TICK):
+                async with asyncio.timeout(EAGER_TICK if eager else TICK):
                     await self._work_waits.wait()
 
     def _due_jobs(self, platforms: list[str]) -> tuple[Due, dict[str, Due]]:
@@ -154,7 +158,19 @@ class Service:
             for name, platform in self._platforms.items():
                 if platform.holds_backlog_for:
                     note_presence(store, name, self._clock(), platform.holds_backlog_for, platform.caught_up)
-            store.set_aside.expire(self._clock())
+
+    async def _keep_tidy(self) -> None:
+        def tidy() -> None:
+            with self._store.writing() as store:
+                store.set_aside.expire(self._clock())
+            self._store.database.empty_journal()
+
+        tidied_at = self._clock()
+        while True:
+            await asyncio.sleep(1)
+            if self._clock() - tidied_at > TIDY_EVERY:
+                tidied_at = self._clock()
+                await patiently(tidy)
 
     async def _wind_down(self) -> None:
         # A post that is cut off between sending and its mark would be sent again.

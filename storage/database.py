@@ -43,7 +43,6 @@ _FOR_WRITING = (
     "cache_size=-16000",
     "temp_store=MEMORY",
     "wal_autocheckpoint=16000",
-    "journal_size_limit=40000000",
 )
 # A failure to connect comes with no error code.
 _MISCONFIGURED = re.compile(
@@ -78,27 +77,15 @@ class Database:
 
     @contextmanager
     def transaction(self, write: bool) -> Iterator[Connection]:
-        try:
-            with ExitStack() as stack:
-                if write and self.is_sqlite:
-                    if not self._one_writer.acquire(timeout=LOCK_WAIT_SECONDS):
-                        raise self._unavailable("database is locked")
-                    stack.callback(self._one_writer.release)
-                connection = stack.enter_context((self._writers if write else self._readers).begin())
-                if self.is_sqlite:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-                elif write:
-                    connection.exec_driver_sql(
-                        f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true), "
-                        f"set_config('idle_in_transaction_session_timeout', '{ABANDONED_SECONDS}s', true)"
-                    )
-                yield connection
-        except exc.TimeoutError:
-            raise self._unavailable("every connection is busy") from None
-        except exc.DBAPIError as error:
-            if _is_caused_by_data(error):
-                raise
-            raise self._unavailable(str(error.orig).partition("\n")[0]) from None
+        with self._connection(write) as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+            elif write:
+                connection.exec_driver_sql(
+                    f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true), "
+                    f"set_config('idle_in_transaction_session_timeout', '{ABANDONED_SECONDS}s', true)"
+                )
+            yield connection
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -108,9 +95,35 @@ class Database:
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
+    def empty_journal(self) -> None:
+        """Until this is done, SQLite's files still hold what was erased. It waits for no reader."""
+        if self.is_sqlite:
+            with self._connection(write=True) as connection:
+                connection.exec_driver_sql("PRAGMA busy_timeout=0")
+                try:
+                    connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout={int(LOCK_WAIT_SECONDS * 1000)}")
+
     def close(self) -> None:
         self._readers.dispose()
         self._writers.dispose()
+
+    @contextmanager
+    def _connection(self, write: bool) -> Iterator[Connection]:
+        try:
+            with ExitStack() as stack:
+                if write and self.is_sqlite:
+                    if not self._one_writer.acquire(timeout=LOCK_WAIT_SECONDS):
+                        raise self._unavailable("database is locked")
+                    stack.callback(self._one_writer.release)
+                yield stack.enter_context((self._writers if write else self._readers).begin())
+        except exc.TimeoutError:
+            raise self._unavailable("every connection is busy") from None
+        except exc.DBAPIError as error:
+            if _is_caused_by_data(error):
+                raise
+            raise self._unavailable(str(error.orig).partition("\n")[0]) from None
 
     def _unavailable(self, cause: str) -> StoreUnavailable:
         setting = "YOYAK_DATA_DIR" if self.is_sqlite else "YOYAK_DATABASE_URL"

@@ -13,8 +13,9 @@ from sqlalchemy import exc
 from bot.settings import load_settings
 from bot.stores import key_path, open_store
 from storage import schema
-from storage.database import REVISION, Database, revision_of
+from storage.database import REVISION, Database, revision_of, sqlite_file
 from storage.errors import StoreUnavailable
+from storage.messages import Selection
 from summarizer.errors import YoyakError
 from tests.support.running import Process
 from tests.support.stored import CHAT, add, message, texts
@@ -83,6 +84,33 @@ def test_a_locked_sqlite_file_can_be_opened_and_read_and_is_written_later(impati
             assert texts(second) == ["text 1"]
         other.rollback()
         assert add(store, message(2)) == 1
+
+
+def test_an_erased_message_leaves_sqlite_s_files(tmp_path):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in (tmp_path / "data").glob("*[bl]"))
+
+    with open_store(load_settings()) as store:
+        add(store, message(1))
+        with store.database.snapshot() as connection:
+            sealed = connection.exec_driver_sql("SELECT body FROM messages").scalar()
+        with store.writing() as transaction:
+            transaction.erase(transaction.chats.find(CHAT), Selection())
+        assert sealed in on_disk()
+        store.database.empty_journal()
+        assert sealed not in on_disk()
+
+
+def test_threads_that_race_to_create_a_sqlite_file_all_get_to_write(tmp_path):
+    def write(file):
+        with closing(sqlite_file(file)) as database:
+            together.wait()
+            with database.transaction(write=True):
+                pass
+
+    together = threading.Barrier(6)
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(write, [tmp_path / f"{number // 6}.db" for number in range(120)]))
 
 
 def test_postgresql_is_used_again_after_a_crash(postgres):

@@ -114,12 +114,12 @@ def test_both_wait_for_redis_at_start_warn_of_its_risks_and_stop_without_it(redi
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
-def test_a_full_disk_confirms_nothing_and_the_bot_recovers_unaided(serve, group, telegram, tmp_path):
+def test_a_full_disk_confirms_nothing_and_the_bot_recovers_unaided(serve, group, telegram):
     bot = serve()
     group.say("Mina", "first")
     wait_for(lambda: group.posts)
-    # No file may grow, so the next commit fails as it would on a full disk.
-    limit = (tmp_path / "data" / "yoyak.db-wal").stat().st_size
+    # Room for the log, but not for a commit, which fails as it would on a full disk.
+    limit = 12_000
     resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
     chatter(group, 200)
     wait_for(lambda: "free space" in bot.output and metric(bot, "ingest_lag_seconds") > 0)
@@ -127,6 +127,12 @@ def test_a_full_disk_confirms_nothing_and_the_bot_recovers_unaided(serve, group,
     resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     group.send("Mina", "summary 500")
     assert wait_for(lambda: digests(group)) == [201]
+
+
+def test_the_terminal_chat_never_uses_redis():
+    settings = {"redis_url": "redis://127.0.0.1:9", "secret_key": "s" * 16, "engine": "textrank"}
+    done = yoyak("chat", typed="Mina: the ridge trail opens on Saturday\n/summary\n", **settings)
+    assert (done.returncode, done.stderr) == (0, "") and "1 message" in done.stdout
 
 
 def test_a_worker_without_redis_says_what_it_needs():
