@@ -1,11 +1,14 @@
 """Bytes to text, for every file that the product reads."""
 
 import math
+import re
 import unicodedata
 
 from charset_normalizer import from_bytes
 
 from summarizer.errors import YoyakError
+
+_WORD = re.compile(r"\w+[^\w\s]{0,8}")
 
 
 def decode(data: bytes) -> str:
@@ -20,4 +23,11 @@ def decode(data: bytes) -> str:
     ).best()
     if match is None or "\0" in (text := str(match)):
         raise YoyakError("This file is not text in UTF-8, UTF-16 or CP949; save it as UTF-8 and try again.")
-    return unicodedata.normalize("NFC", text)
+    return composed(text)
+
+
+def composed(text: str) -> str:
+    """In NFC. It goes word by word, since sorting one long pile of accents takes quadratic time."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return _WORD.sub(lambda word: unicodedata.normalize("NFC", word[0]), text)

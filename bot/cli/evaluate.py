@@ -127,7 +127,9 @@ def _check_writable(out: Path, pairs: Path) -> None:
 
 
 def _write_predictions(out: Path, pairs: Sequence["Pair"], topics: Sequence["Topic"]) -> None:
-    lines = ({"id": pair.id, "summary": topic.summary} for pair, topic in zip(pairs, topics, strict=True))
+    from summarizer.evaluation.comparison import as_shown
+
+    lines = ({"id": pair.id, "summary": as_shown(topic)} for pair, topic in zip(pairs, topics, strict=True))
     try:
         out.write_text(
             "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), encoding="utf-8"

@@ -23,6 +23,13 @@ class Row:
     scores: dict[str, Score]
 
 
+def as_shown(topic: Topic) -> str:
+    """A reader sees who is quoted, and the baselines are scored with their speakers too."""
+    return " ".join(
+        f"{point.speaker}: {point.text}" if point.speaker else point.text for point in topic.points
+    )
+
+
 class Comparison:
     def __init__(self, pairs: Sequence[Pair], *, whitespace: bool = False) -> None:
         self.conversations = [pair.messages for pair in pairs]
@@ -35,7 +42,7 @@ class Comparison:
         """Named for all that had a hand in it, so that a fallback never passes for the model."""
         made_by = Counter(topic.engine for topic in topics)
         makers = sorted(made_by, key=lambda name: (name == Engine.TEXTRANK, name))
-        summaries = [topic.summary for topic in topics]
+        summaries = [as_shown(topic) for topic in topics]
         return self._row(" + ".join(makers), {name: made_by[name] for name in makers}, summaries)
 
     def of_ungrounded(self, model: str, summaries: Sequence[str]) -> Row:

@@ -5,14 +5,13 @@ import gzip
 import io
 import json
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from summarizer.decoding import decode
+from summarizer.decoding import composed, decode
 from summarizer.errors import YoyakError
 from summarizer.message import Message
 
@@ -199,4 +198,4 @@ def _messages(turns: Iterable[tuple[Any, Any]]) -> list[Message]:
 
 def _clean(text: str) -> str:
     # JSON escapes hide decomposed Hangul and halves of emoji from `decode`.
-    return unicodedata.normalize("NFC", text).encode(errors="ignore").decode().strip()
+    return composed(text).encode(errors="ignore").decode().strip()

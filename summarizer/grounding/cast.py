@@ -1,10 +1,10 @@
 """The people who speak, and the forms of their names."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
+from summarizer.decoding import composed
 from summarizer.grounding.lexicon import word_set
 from summarizer.text.korean import morphemes
 
@@ -22,12 +22,12 @@ class Cast:
         self.marks = {speaker: chr(_FIRST_MARK + n) for n, speaker in enumerate(dict.fromkeys(speakers))}
         bearers = defaultdict(set)
         for speaker, mark in self.marks.items():
-            for form in _short_forms(_composed(speaker)):
+            for form in _short_forms(composed(speaker)):
                 bearers[form.lower()].add(mark)
         # A surname that two people share names neither.
         self._forms = {form: min(marks) for form, marks in bearers.items() if len(marks) == 1}
         self._forms |= {
-            _composed(speaker).lower(): mark
+            composed(speaker).lower(): mark
             for speaker, mark in self.marks.items()
             if any(map(str.isalpha, speaker))
         }
@@ -36,7 +36,7 @@ class Cast:
         self._halves = [speaker.split() for speaker in self.marks if len(speaker.split()) == 2]
 
     def marked(self, text: str) -> str:
-        return self._names.sub(self._mark, _composed(text))
+        return self._names.sub(self._mark, composed(text))
 
     def mixes_names(self, text: str) -> bool:
         """One person's first name before another's surname."""
@@ -48,10 +48,6 @@ class Cast:
         if name[0] in _EVERYDAY_WORDS and name[0] not in self.marks:
             return name[0]
         return self._forms.get(name[0].lower(), " ")
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
 
 
 def _short_forms(speaker: str) -> list[str]:

@@ -17,6 +17,11 @@ def test_hangul_is_composed():
     assert decode(unicodedata.normalize("NFD", CHAT).encode()) == CHAT
 
 
+def test_a_long_pile_of_accents_is_left_unsorted():
+    pile = "\u0301\u0316" * 100
+    assert decode(f"e\u0301 {pile}".encode()) == f"é {pile}"
+
+
 def test_an_empty_file_is_empty_text():
     assert decode(b"") == ""
 

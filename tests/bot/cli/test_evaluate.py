@@ -73,6 +73,7 @@ def test_a_row_says_how_many_pairs_the_model_really_wrote(model):
     assert (first["name"], first["made_by"]) == ("parrot + textrank", {"parrot": 1, "textrank": 1})
     quoted, written = map(json.loads, Path("out.jsonl").read_text().splitlines())
     assert written == {"id": "true", "summary": TRUE[1]}
+    assert quoted["summary"].startswith(("Ann: ", "Bob: "))
     assert "Zed" not in quoted["summary"]
 
 
