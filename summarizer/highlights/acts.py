@@ -12,6 +12,8 @@ class Act(StrEnum):
     """States a choice as made."""
     ANNOUNCE = auto()
     """States a plan plainly. It takes somebody's consent to make it a decision."""
+    RULE = auto()
+    """Limits, leaves out or shares out, as a ruling does: "물건만요", "A는 빼고 B", "no discount"."""
     AGREE = auto()
     """Approves of an idea."""
     ACKNOWLEDGE = auto()
@@ -41,6 +43,8 @@ class Act(StrEnum):
     """Says "that one" or "there" in place of its subject."""
     RESOLVE = auto()
     """Says that the speaker's own problem has gone."""
+    FINISH = auto()
+    """Reports a piece of work as done."""
     JEST = auto()
 
 

@@ -1,6 +1,7 @@
 """A chat's messages in order, and who responds to whom."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -16,9 +17,12 @@ _BURST_MINUTES = 3
 _BURST_MESSAGES = 4
 _EXCHANGE_MINUTES = 30
 _EXCHANGE_MESSAGES = 6
+_STRETCH_MESSAGES = 12
 _PARTICLES = 5
+_CROWD = 10
+_CROWD_MESSAGES = 50
 _CLOSING = (*CONSENT, Act.COMMIT, Act.THANK)
-_COMPLETE = (Act.ASK, Act.MUSE, Act.COMMIT, Act.JEST, Act.THANK, Act.OBJECT)
+_COMPLETE = (Act.ASK, Act.MUSE, Act.COMMIT, Act.JEST, Act.THANK, Act.OBJECT, Act.SETTLE)
 _UNFINISHED = re.compile(r"(?:[고서면데은는,:]|니까|\b(?:and|so|but))$")
 
 
@@ -53,6 +57,25 @@ class Conversation:
     def names(self) -> Names:
         return Names({line.speaker: line.speaker for line in self.lines})
 
+    @cached_property
+    def chairs(self) -> set[str]:
+        """Whoever most often settles things or hands out work."""
+        calls = Counter(
+            line.speaker
+            for line in self.lines
+            if line.does(Act.SETTLE) or (line.does(Act.REQUEST) and self.addressees(line))
+        )
+        most = max(calls.values(), default=0)
+        return {speaker for speaker, count in calls.items() if count >= max(most * 2 / 3, 2)}
+
+    def addressees(self, line: Line) -> set[str]:
+        return self.names.named_in(line.message.text) - {line.speaker}
+
+    def is_crowded_at(self, line: Line) -> bool:
+        """As in a help channel, where strangers talk past each other and little is planned."""
+        around = self.lines[max(line.index - _CROWD_MESSAGES, 0) : line.index + _CROWD_MESSAGES]
+        return len({other.speaker for other in around}) > _CROWD
+
     def after(self, line: Line, count: int) -> list[Line]:
         """In the whole chat."""
         return self.lines[line.index + 1 : line.index + 1 + count]
@@ -74,6 +97,16 @@ class Conversation:
         if line.message.time and previous.message.time:
             return minutes_between(previous, line) > LULL_MINUTES
         return previous.topic != line.topic or (previous.does(*_CLOSING) and not line.does(*_CLOSING))
+
+    def stretch(self, line: Line) -> list[Line]:
+        """The talk around the line, as far as a lull on either side."""
+        start, end = line.index, line.index + 1
+        while line.index - start < _STRETCH_MESSAGES and start and not self.follows_a_lull(self.lines[start]):
+            start -= 1
+        last = min(line.index + _STRETCH_MESSAGES, len(self.lines))
+        while end < last and not self.follows_a_lull(self.lines[end]):
+            end += 1
+        return self.lines[start:end]
 
     def leading_to(self, line: Line) -> list[Line]:
         """What the line may be responding to, the nearest first."""
@@ -110,7 +143,7 @@ class Conversation:
         before, after = next(self._fragments(line, -1), None), next(self._fragments(line, 1), None)
         if before and before.words and (_UNFINISHED.search(before.plain) or not line.words):
             parts.insert(0, before)
-        if after and (_UNFINISHED.search(line.plain) or _is_only_a_date(after)):
+        if after and (_runs_on(line) or _is_only_a_date(after)):
             parts.append(after)
         parts = [
             part for part in parts if part is line or not (part.does(*_COMPLETE) or part.topic != line.topic)
@@ -128,6 +161,11 @@ class Conversation:
             if other.speaker != line.speaker or abs(minutes_between(line, other)) > _BURST_MINUTES:
                 return
             yield other
+
+
+def _runs_on(line: Line) -> bool:
+    """A ruling is whole in any form, and what follows it is another matter."""
+    return bool(_UNFINISHED.search(line.plain)) and not line.does(Act.RULE)
 
 
 def _is_only_a_date(line: Line) -> bool:

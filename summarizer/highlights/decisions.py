@@ -23,8 +23,9 @@ class Decision:
 
     @property
     def quoted(self) -> Line:
-        """The statement that makes the most sense alone."""
-        return max(self.statements, key=_clarity)
+        """The statement that makes the most sense alone, of those that agree with the last word."""
+        final = self.statements[-1]
+        return max((line for line in self.statements if _says_as_much(line, final)), key=_clarity)
 
     @property
     def last(self) -> Line:
@@ -73,13 +74,27 @@ def find_decisions(chat: Conversation) -> list[Decision]:
         if target:
             (decision.statements if states else decision.support).append(line)
         belongs[first] = belongs[line] = decision
-    return [decision for decision in decisions if _makes_sense(decision) and not _disputed(chat, decision)]
+    return [decision for decision in decisions if _is_a_choice(decision) and not _disputed(chat, decision)]
+
+
+def _says_as_much(line: Line, final: Line) -> bool:
+    """A ruling that shares a word with a proposal may still turn it down, or pick one of its options."""
+    if (
+        line is final
+        or not final.does(Act.SETTLE)
+        or (final.does(Act.ADOPT, Act.POINT_BACK) and not final.slots)
+    ):
+        return True
+    return not final.does(Act.RULE) and (not line.offers_several or line.slots.keys() == final.slots.keys())
 
 
 def _clarity(line: Line) -> tuple[bool, float]:
     said = min(len(line.words), 4) + len(line.slots) + 1.5 * line.does(Act.SETTLE)
     chooses = line.does(Act.SETTLE, Act.PROPOSE) and bool(line.words)
-    return not line.does(Act.ADOPT), said + 4 * chooses - 3 * line.does(Act.POINT_BACK) - line.does(Act.ASK)
+    only_consents = line.does(Act.ADOPT, Act.AGREE) and not (
+        line.does(Act.SETTLE, Act.PROPOSE, Act.ADOPT) and line.words
+    )
+    return not only_consents, said + 4 * chooses - 3 * line.does(Act.POINT_BACK) - line.does(Act.ASK)
 
 
 def _names_a_choice(line: Line) -> bool:
@@ -109,6 +124,8 @@ def _endorsed(chat: Conversation, line: Line) -> Line | None:
     approves = line.does(Act.AGREE, Act.SETTLE, Act.ADOPT)
     for distance, other in enumerate(earlier):
         if _is_proposal(other):
+            if distance and _means_another(line, other, earlier[:distance]):
+                return None
             heard = not distance and not other.does(Act.ASK) and not line.does(Act.ASK, Act.THANK)
             return other if approves or heard or (distance <= 1 and line.content <= other.content) else None
         if distance <= approves and _is_plan(chat, other, line):
@@ -118,6 +135,13 @@ def _endorsed(chat: Conversation, line: Line) -> Line | None:
         if other.does(Act.OBJECT, Act.ASK, Act.REQUEST, Act.COMMIT) and not other.parent:
             return None
     return None
+
+
+def _means_another(approval: Line, proposal: Line, between: list[Line]) -> bool:
+    """It names something else, or its "that" is the nearer thing that was named in between."""
+    if approval.words:
+        return approval.words.isdisjoint(proposal.words)
+    return approval.does(Act.POINT_BACK) and any(len(line.words - proposal.words) > 1 for line in between)
 
 
 def _is_proposal(line: Line) -> bool:
@@ -153,11 +177,8 @@ def _is_plan(chat: Conversation, line: Line, response: Line) -> bool:
     if line.does(Act.REQUEST) and chat.names.named_in(line.message.text):
         return False
     if response.does(Act.ADOPT):
-        return (
-            len(line.terms) > 2
-            or (len(line.content) > 1 and line.does(Act.COMMIT))
-            or response.parent is line
-        )
+        telling = len(line.terms) > 2 or (len(line.content) > 1 and line.does(Act.COMMIT))
+        return response.parent is line or telling
     if line.does(Act.ASK):
         short = len(line.plain) <= _ECHO_CHARACTERS
         return short and bool(values) and response.does(Act.AGREE) and not line.does(Act.REQUEST)
@@ -166,7 +187,7 @@ def _is_plan(chat: Conversation, line: Line, response: Line) -> bool:
         return bare and (Slot.DAY in values or Slot.MONEY in values)
     if not line.does(Act.ANNOUNCE):
         return line.does(Act.COMMIT) and Slot.MONEY in values and bare and response.does(Act.AGREE)
-    if response.does(Act.SETTLE) or (response.does(Act.AGREE) and (bare or not response.words)):
+    if response.does(Act.SETTLE) or (response.does(Act.AGREE) and response.words <= line.words):
         direct = response.parent is line or (
             response.index == line.index + 1 and not response.does(Act.POINT_BACK)
         )
@@ -191,9 +212,8 @@ def _restated(decisions: list[Decision], line: Line) -> Decision | None:
     return None
 
 
-def _makes_sense(decision: Decision) -> bool:
-    quoted = decision.quoted
-    return _names_a_choice(quoted) and " " in quoted.plain and not quoted.is_passing
+def _is_a_choice(decision: Decision) -> bool:
+    return _names_a_choice(decision.quoted) and not decision.quoted.is_passing
 
 
 def _disputed(chat: Conversation, decision: Decision) -> bool:
@@ -201,6 +221,8 @@ def _disputed(chat: Conversation, decision: Decision) -> bool:
     last = decision.statements[-1]
     responses = [other for other in chat.responses(last)[:3] if other not in decision.support]
     if len(decision.evidence) == 1 and last.does(Act.PROPOSE):
+        if last.speaker not in chat.chairs and responses:
+            return True
         # Nobody said yes, so it stands only if nobody said anything else either.
         doubts = (Act.OBJECT, Act.TROUBLE, Act.PROPOSE, Act.ASK, Act.MUSE)
         return any(

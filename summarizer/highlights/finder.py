@@ -13,7 +13,9 @@ from summarizer.highlights.line import Line
 from summarizer.highlights.links import find_links
 from summarizer.highlights.questions import find_questions
 from summarizer.highlights.reversals import still_standing
+from summarizer.highlights.rulings import mark_rulings
 from summarizer.highlights.tasks import find_tasks
+from summarizer.highlights.wording import is_clear, word
 from summarizer.message import Message
 
 _MOST_SOURCES = 3
@@ -23,7 +25,8 @@ _Item = TypeVar("_Item")
 def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: int) -> Highlights:
     """At most `limit` items of each kind, in chat order. Each topic is in time order."""
     chat = Conversation(topics, language)
-    decisions = still_standing(chat, find_decisions(chat))
+    mark_rulings(chat)
+    decisions = [found for found in still_standing(chat, find_decisions(chat)) if is_clear(chat, found)]
     tasks = find_tasks(chat)
     links = find_links(chat)
     # A question or a link matters more in a topic where things get done.
@@ -56,8 +59,8 @@ def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: i
 
 
 def _quote(chat: Conversation, decision: Decision) -> Point:
-    text, lines = chat.passage(decision.quoted, Act.SETTLE, Act.PROPOSE, Act.ANNOUNCE)
-    return Point(text, _sources(list(dict.fromkeys(lines + decision.evidence))), decision.quoted.speaker)
+    text, lines = word(chat, decision)
+    return Point(text, _sources(lines), decision.quoted.speaker)
 
 
 def _keep(

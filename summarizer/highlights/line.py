@@ -1,6 +1,7 @@
 """One message, read for what it does and what it is about."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -27,6 +28,9 @@ _PASSING = re.compile(
     r"점심(?! ?(?:먹고|후|때|시간|전))|커피(?! ?머신)|담배|야식|학식"
     r"|(?<!at )(?<!after )(?<!before )\b(?:lunch|coffee|smoke)\b",
     re.IGNORECASE,
+)
+_COMPOUND = re.compile(
+    r"(?<![가-힣])([가-힣]{3,12}?)(?<![요다죠데고게서까네면])(?:으로|에서|[은는이가을를도로에])?(?![가-힣])"
 )
 # These say that something is decided, and not what.
 _PROCEDURAL = frozenset(
@@ -73,10 +77,21 @@ class Line:
     def terms(self) -> frozenset[str]:
         return self.words.union(self.slots)
 
+    @cached_property
+    def compounds(self) -> frozenset[str]:
+        """Its long Korean words less their particles. MeCab cuts an unknown name differently each time."""
+        return frozenset(_COMPOUND.findall(self.plain))
+
     @property
     def is_passing(self) -> bool:
         """Today's lunch is over before anybody catches up."""
         return bool(_PASSING.search(self.plain)) and not {Slot.DAY, Slot.MONEY} & set(self.slots.values())
+
+    @property
+    def offers_several(self) -> bool:
+        """As in "8일이랑 15일". A date with its weekday, or a span of hours, is one value."""
+        values = Counter(slot for value, slot in self.slots.items() if value[0].isdigit())
+        return values[Slot.DAY] > 1 or values[Slot.MONEY] > 1
 
     @property
     def laughs(self) -> bool:
@@ -89,6 +104,10 @@ class Line:
     def does(self, *acts: Act) -> bool:
         """Any of them."""
         return not self._acts.isdisjoint(acts)
+
+    def settle(self) -> None:
+        """For a line that states a choice by its place in the talk, and not by its wording."""
+        self._acts |= {Act.SETTLE}
 
     def sentence(self, *acts: Act) -> str:
         """The first that does one of `acts`, as it was written."""

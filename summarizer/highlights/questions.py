@@ -54,6 +54,8 @@ def _may_answer(chat: Conversation, question: Line, other: Line) -> bool:
     named = chat.names.named_in(other.message.text)
     if question.speaker in named:
         return True
+    if _asks_something_else(question, other) and not chat.is_crowded_at(question):
+        return False
     if minutes_between(question, other) <= _PROMPT_MINUTES:
         return other.topic == question.topic or not (
             named or any(other.words & before.words for before in chat.before_in_topic(other, 5))
@@ -70,6 +72,12 @@ def _may_answer(chat: Conversation, question: Line, other: Line) -> bool:
         or other.does(*_REACTIONS)
         or bool(other.content & question.content)
     )
+
+
+def _asks_something_else(question: Line, other: Line) -> bool:
+    """Neither a suggestion nor a question back."""
+    is_new = len(other.words) > 1 and other.words.isdisjoint(question.words)
+    return is_new and _is_question(other) and not other.does(Act.PROPOSE)
 
 
 def _takes_up(question: Line, other: Line) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from summarizer.highlights.acts import Act
+from summarizer.highlights.acts import CONSENT, Act
 from summarizer.highlights.conversation import Conversation, minutes_between
 from summarizer.highlights.dates import Slot
 from summarizer.highlights.decisions import Decision
@@ -17,6 +17,7 @@ _REACH_DECISIONS = 30
 _UNNAMED_MINUTES = 12 * 60
 _UNNAMED_MESSAGES = 150
 _REPLACED_WITHIN = 12
+_LEAD_IN = 3
 _THAT_DAY = re.compile(
     r"(?<![가-힣])그 ?(?:날|때|시간|주)|\bthat (?:\w*day|date|time|night|week)", re.IGNORECASE
 )
@@ -35,14 +36,18 @@ def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decisi
     decisions = sorted(decisions, key=lambda decision: decision.last.index)
     setbacks, values = Setbacks(chat), Values(chat)
     doubts = {decision: line for decision in decisions if (line := setbacks.first_about(decision))}
-    gone = {decision for decision in decisions if decision in doubts or values.have_rival_for(decision)}
+    # Talk that names one older decision is not held against the others.
+    explained = set()
+    for decision, line in doubts.items():
+        explained.update(chat.burst(line), chat.responses(line))
+        if decision.last not in (stretch := chat.stretch(line)) and _names(chat.burst(line), decision):
+            explained.update(other for other in stretch if other.index >= line.index - _LEAD_IN)
+    troubled = {line for news in setbacks.news for line in chat.stretch(news) if line.index >= news.index}
+    unexplained = troubled - explained
+    gone = {old for old in decisions if old in doubts or values.have_rival_for(old, unexplained)}
     for position, new in enumerate(decisions):
         earlier = decisions[max(position - _REACH_DECISIONS, 0) : position]
         gone.update(old for old in earlier if old not in gone and _overrides(new, old))
-    # News that names one decision is not held against the others.
-    explained = {
-        other for line in set(doubts.values()) for other in (*chat.burst(line), *chat.responses(line))
-    }
     ends = [decision.last.index for decision in decisions]
     for news in setbacks.news:
         split = bisect_left(ends, chat.burst(news)[0].index)
@@ -52,12 +57,16 @@ def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decisi
         ]
         kinds = set(_kinds_named(chat.burst(news)))
         if news not in explained:
-            kinds.update(_kinds_implied(chat.burst(news), after, setbacks.fallbacks.get(news)))
+            kinds.update(_kinds_implied(chat, chat.burst(news), after, setbacks.fallbacks.get(news)))
         if news not in explained and any(new.words and new.last.topic == news.topic for new in after):
             # A new choice with a date in it may replace one that had none.
             gone.update(old for old in before if old.last.topic == news.topic and _kind(old) is _Kind.WHAT)
         gone.update(_undone(chat, news, before, kinds, in_any_topic=news not in explained))
     return [decision for decision in decisions if decision not in gone]
+
+
+def _names(lines: list[Line], decision: Decision) -> bool:
+    return any(line.words & decision.words or line.compounds & decision.quoted.compounds for line in lines)
 
 
 def _overrides(new: Decision, old: Decision) -> bool:
@@ -84,9 +93,11 @@ def _kinds_named(news: list[Line]) -> Iterator[_Kind]:
         yield _Kind.WHEN
 
 
-def _kinds_implied(news: list[Line], after: list[Decision], fallback: Line | None) -> Iterator[_Kind]:
+def _kinds_implied(
+    chat: Conversation, news: list[Line], after: list[Decision], fallback: Line | None
+) -> Iterator[_Kind]:
     """Bad news may not say what it undoes. Then it is the kind of thing that is chosen anew."""
-    if fallback:
+    if fallback and (after or _is_taken_up(chat, fallback)):
         yield _kind(fallback)
     if any(_THAT_DAY.search(line.plain) for line in news):
         return
@@ -95,6 +106,12 @@ def _kinds_implied(news: list[Line], after: list[Decision], fallback: Line | Non
     yield from (_kind(new) for new in after if definite or new.last.topic == news[0].topic)
     if definite and any(_THAT_THING.search(line.plain) for line in news):
         yield _Kind.WHAT
+
+
+def _is_taken_up(chat: Conversation, fallback: Line) -> bool:
+    return fallback.does(Act.PROPOSE, Act.SETTLE) or any(
+        other.does(*CONSENT, Act.THANK) for other in chat.responses(fallback)[:2]
+    )
 
 
 def _undone(
@@ -109,7 +126,14 @@ def _undone(
         yield from (old for old in same_topic if _kind(old) is _Kind.WHEN)
     for kind in kinds:
         alike = [old for old in same_topic if _kind(old) is kind]
-        yield from alike or (old for old in before if in_any_topic and _kind(old) is kind)
+        yield from alike or (
+            old for old in before if in_any_topic and _kind(old) is kind and not _is_policy(old)
+        )
+
+
+def _is_policy(decision: Decision) -> bool:
+    """Events overtake a day, a place or a price. Whoever lifts a rule names it."""
+    return _kind(decision) is _Kind.WHAT and any(line.does(Act.RULE) for line in decision.statements)
 
 
 def _fixes_a_day(chat: Conversation, line: Line) -> bool:

@@ -29,9 +29,10 @@ class Setbacks:
         news = set(self.news)
         self._places: dict[tuple[int | None, str], list[int]] = defaultdict(list)
         for line in lines:
-            for term in {
-                term for part in (chat.burst(line) if line in news else [line]) for term in part.terms
-            }:
+            parts = (
+                [part.terms | part.compounds for part in chat.burst(line)] if line in news else [line.terms]
+            )
+            for term in frozenset().union(*parts):
                 self._places[line.topic, term].append(line.index)
                 if line in news or line.does(Act.OBJECT) or term not in line.slots:
                     self._places[None, term].append(line.index)
@@ -51,7 +52,7 @@ class Setbacks:
         replies = (reply for line in decision.statements for reply in line.replies)
         hits = [reply.index for reply in replies if reply in self._lines and reply.index > end]
         values = {value for value, slot in decision.slots.items() if slot is not Slot.COUNT}
-        for term in decision.words | values:
+        for term in decision.words | decision.quoted.compounds | values:
             for topic, reach in ((None, _REACH_MESSAGES), (last.topic, len(self._chat.lines))):
                 places = self._places.get((topic, term), [])
                 start = bisect_right(places, end)
@@ -71,31 +72,41 @@ class Values:
                 for name in _units(line.slots):
                     self._lines[name].append(line)
 
-    def have_rival_for(self, decision: Decision) -> bool:
+    def have_rival_for(self, decision: Decision, troubled: set[Line]) -> bool:
+        """`troubled` are the messages that follow bad news of which the subject is not known."""
         end = self._chat.burst(decision.last)[-1].index
         for name in _units(decision.slots):
             lines = self._lines.get(name, [])
             start = bisect_right(lines, end, key=lambda line: line.index)
             for line in lines[start : start + _REACH_VALUES]:
-                if _same_matter(decision, line, name) and any(
+                if _same_matter(
+                    decision, line, name, line in troubled or not self._has_own_matter(line)
+                ) and any(
                     value not in decision.slots and unit(value, slot) == name
                     for value, slot in line.slots.items()
                 ):
                     return True
         return False
 
+    def _has_own_matter(self, line: Line) -> bool:
+        """Whether the talk that leads to it has raised a subject for it to be about."""
+        earlier = [other for other in self._chat.stretch(line) if other.index < line.index]
+        if any(other.does(Act.POINT_BACK, Act.TROUBLE, Act.ALARM) for other in earlier[:1]):
+            return False
+        return any(other.words and other.does(Act.ASK, Act.PROPOSE, Act.ANNOUNCE) for other in earlier)
+
 
 def _units(slots: dict[str, Slot]) -> set[str]:
     return {unit(value, slot) for value, slot in slots.items()} - {""}
 
 
-def _same_matter(decision: Decision, line: Line, name: str) -> bool:
+def _same_matter(decision: Decision, line: Line, name: str, troubled: bool) -> bool:
     last = decision.last
     if line.index - last.index > _REACH_MESSAGES and line.topic != last.topic:
         return False
     if line.does(Act.ASK) and not line.does(Act.PROPOSE, Act.REVISE, Act.CONTRAST):
         return False
-    if line.words & decision.words or (name == "%" and not line.does(Act.TROUBLE)):
+    if line.words & decision.words or (name == "%" and line.does(Act.PROPOSE, Act.SETTLE, Act.REVISE)):
         return True
     reopened = _is_long_after(last, line)
     chooses = line.does(Act.PROPOSE, Act.SETTLE)
@@ -105,7 +116,7 @@ def _same_matter(decision: Decision, line: Line, name: str) -> bool:
         )
     # A value with no subject of its own, or one that revises, can only be about an earlier one.
     revises = name not in WHEN and line.does(Act.REVISE, Act.CONTRAST, Act.FALL_BACK)
-    return reopened and (revises or (chooses and not line.words))
+    return reopened and (revises or (chooses and not line.words and troubled))
 
 
 def _is_long_after(earlier: Line, later: Line) -> bool:

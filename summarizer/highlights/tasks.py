@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from summarizer.highlights.acts import CONSENT, Act
 from summarizer.highlights.conversation import Conversation
-from summarizer.highlights.dates import due_date
+from summarizer.highlights.dates import Slot, due_date
 from summarizer.highlights.line import Line
 from summarizer.text.normalize import HANGUL
 
 _REPEATED_WITHIN = 30
+_DONE_WITHIN = 100
 _BRIEF = 15
 _TODAY = ("오늘", "today")
 _OCCASION_WITHIN = 8
@@ -32,9 +33,12 @@ class Task:
     text: str
     owner: str
     due: str | None
+    done: bool = False
 
     @property
     def weight(self) -> float:
+        if self.done:
+            return 0
         return 2 * bool(self.due) + len(self.evidence) + min(len(self.evidence[0].words), 4) / 2
 
 
@@ -48,7 +52,8 @@ def find_tasks(chat: Conversation) -> list[Task]:
         ]
         for task in filter(None, found):
             used.update(task.evidence)
-            if not _repeats(task, tasks) and not _withdrawn(chat, task):
+            if not (_repeats(task, tasks) or _withdrawn(chat, task) or _is_troubleshooting(chat, task)):
+                task.done = _is_reported_done(chat, task)
                 tasks.append(task)
     return tasks
 
@@ -87,7 +92,7 @@ def _promised(chat: Conversation, line: Line) -> Task | None:
 
 
 def _calls_on(chat: Conversation, call: Line, speaker: str) -> bool:
-    named = chat.names.named_in(call.message.text) - {call.speaker}
+    named = chat.addressees(call)
     return speaker in named or (not named and call.does(Act.REQUEST, Act.SEEK))
 
 
@@ -95,7 +100,7 @@ def _assigned(chat: Conversation, line: Line) -> Task | None:
     """A request that its addressee accepts, or an order with a deadline that they do not refuse."""
     if not line.does(Act.REQUEST, Act.ANNOUNCE, Act.SEEK) or line.does(Act.JEST) or line.laughs:
         return None
-    named = chat.names.named_in(line.message.text) - {line.speaker}
+    named = chat.addressees(line)
     if not named and not line.does(Act.REQUEST, Act.SEEK):
         return None
     first_responses = {other.speaker: other for other in reversed(chat.responses(line))}
@@ -112,7 +117,12 @@ def _assigned(chat: Conversation, line: Line) -> Task | None:
         elif line.does(Act.SEEK):
             fits = response.does(Act.VOLUNTEER)
         else:
-            fits = not named and line.does(Act.REQUEST) and response.does(Act.COMMIT)
+            about_it = (
+                len(response.content) <= 2
+                or response.content & line.content
+                or response.does(Act.ACKNOWLEDGE)
+            )
+            fits = not named and line.does(Act.REQUEST) and response.does(Act.COMMIT) and bool(about_it)
         if fits:
             return Task([line, response], text, response.speaker, due_date(response.quote()) or due)
     if len(named) == 1 and due and line.does(Act.REQUEST) and not line.does(Act.ASK):
@@ -175,6 +185,29 @@ def _repeats(task: Task, earlier: list[Task]) -> bool:
         and line.index - old.evidence[0].index <= _REPEATED_WITHIN
         and 2 * len(line.words & old.evidence[0].words) > min(len(line.words), len(old.evidence[0].words))
         for old in earlier[-_REPEATED_WITHIN:]
+    )
+
+
+def _is_troubleshooting(chat: Conversation, task: Task) -> bool:
+    """In a crowd, a step with no date and no plan behind it is taken at once, and concerns two people."""
+    line = task.evidence[0]
+    if task.due or not chat.is_crowded_at(line):
+        return False
+    return not any(
+        other.does(Act.SETTLE) or Slot.DAY in other.slots.values()
+        for other in chat.before_in_topic(line, _REPEATED_WITHIN)
+    )
+
+
+def _is_reported_done(chat: Conversation, task: Task) -> bool:
+    last = max(task.evidence, key=lambda line: line.index)
+    subject = task.evidence[0].content
+    return any(
+        other.speaker == task.owner
+        and other.does(Act.FINISH)
+        and not other.does(Act.TROUBLE, Act.ASK, Act.COMMIT)
+        and other.content & subject
+        for other in (*chat.after(last, _DONE_WITHIN), *chat.after_in_topic(last, _REPEATED_WITHIN))
     )
 
 

@@ -57,6 +57,11 @@ SETTLED_IF_DATED = any_of(
     r"^\W*(?:ok|fine|alright)\W+(?:\w+ ){0,2}(?:\w+day|\d)",
     r"^(?!.*\b(?:you|until|till|by|see|since|back|i)\b).{3,60}\bthen\W*$",
 )
+RULING = any_of(
+    phrases(r"""only(?! ha[sdv]| got), stays?, starting, from now on, from next, same (?:time|place|format),
+        a head, sharp, due(?! to), (?:drop|skip) the"""),
+    r"^\W*(?:no|ok|fine)\W+no \w+",
+)
 APPROVALS = {
     Act.AGREE: any_of(
         LEAD
@@ -67,8 +72,8 @@ APPROVALS = {
         phrases("""(?:sounds?|looks?) (?:good|great|fine|perfect|like a plan), works? (?:for|with) (?:me|us),
             suits me, that works, fine (?:by|with) me, (?:good|great|nice) (?:idea|call|plan|shout), i agree,
             that is (?:fair|fine|better|perfect), count me in, makes sense, let us do (?:it|that|this),
-            even better"""),
-        r"^(?:\w+ ){1,2}(?<!it )(?<!mine )works\W*$|\bi am (?:in|down|for it)\W*$",
+            even better, can live with"""),
+        r"^(?:\w+ ){1,2}(?<!it )(?<!mine )(?:works|is fine)\W*$|\bi am (?:in|down|for it)\W*$",
         r"(?<!\w)\+1\b|^(?:22+|100%)\W*$|[👍👌💯]",
     ),
     Act.ADOPT: any_of(
@@ -118,7 +123,8 @@ CUES = {
     Act.REVISE: any_of(
         phrases(r"""cancel\w*, scratch, scrap\w*, never mind, forget (?:it|that|the|about|what),
             is off, on hold, call(?:ed|ing)? (?:it )?off, postpon\w+, resched\w+, change of plans?,
-            second thoughts?, after all, no longer, revert\w*, mov(?:ed|ing), ignore (?:that|what|my)"""),
+            second thoughts?, after all, no longer, revert\w*, (?<!who )mov(?:ed|ing),
+            ignore (?:that|what|my)"""),
         rf"\b{_NEW_PLAN}\b|\b(?:down|up) to \$?\d",
         r"\b(?:mov|push|switch|chang|bump|delay|slip)\w*(?: \w+){0,3} "
         r"(?:to (?:next|(?:the )?\d|\w+day|tomorrow)|back\b|until\b)",
@@ -132,6 +138,9 @@ CUES = {
     ),
     Act.RESOLVE: any_of(
         phrases("never mind, found (?:it|them), figured, got it, solved, fixed, works now, ignore")
+    ),
+    Act.FINISH: any_of(
+        phrases("done, sent, booked, paid, ordered, merged, posted, submitted, uploaded, is up")
     ),
     # What people threaten or vow without meaning it.
     Act.JEST: any_of(

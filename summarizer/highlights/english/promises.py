@@ -16,7 +16,8 @@ _PROMISE = re.compile(
 )
 _UNDER_WAY = re.compile(rf"{_CLAUSE}(?:i am )?(?!doing|looking|running|taking)(?P<stem>[a-z]{{2,}})ing\b")
 _CLAIM = any_of(
-    phrases("""(?:is|are) (?:on me|mine|my job), i (?:have )?got (?:it|this|that) covered, put me down for,
+    phrases("""(?:is|are) (?:on me|mine|my (?:job|problem)), dibs on,
+        i (?:have )?got (?:it|this|that) covered, put me down for,
         i am (?:on|handling|taking|bringing|in charge of) (?:it|the|that), you will have it"""),
     r"\bleave [\w ]{1,30} (?:to|with) me\b",
 )
@@ -60,7 +61,7 @@ def _is_under_way(text: str) -> bool:
     verbs = (found["stem"], f"{found['stem']}e", found["stem"][:-1]) if found else ()
     return (
         any(map(_ERRAND.fullmatch, verbs))
-        and bool(DEADLINE.search(text))
+        and bool(DEADLINE.search(text) or text.endswith(" now"))
         and not CUES[Act.OBJECT].search(text)
     )
 

@@ -23,10 +23,17 @@ def english_acts(sentence: str) -> frozenset[Act]:
 def _stance(text: str, *, troubled: bool) -> set[Act]:
     """What a statement binds its speaker or the group to."""
     acts = {Act.COMMIT} if promises(text) else set()
+    if not acts and cues.RULING.search(text):
+        acts.add(Act.RULE)
     if cues.NEGATION.search(text):
         return acts
-    arranged = not acts and not troubled and cues.SETTLED_IF_DATED.search(text) and DEADLINE.search(text)
-    if not acts and not cues.REPORT.search(text):
+    arranged = (
+        Act.COMMIT not in acts
+        and not troubled
+        and cues.SETTLED_IF_DATED.search(text)
+        and DEADLINE.search(text)
+    )
+    if Act.COMMIT not in acts and not cues.REPORT.search(text):
         acts.add(Act.ANNOUNCE)
     if arranged or cues.SETTLED.search(text):
         acts.add(Act.SETTLE)

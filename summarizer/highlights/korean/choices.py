@@ -6,6 +6,7 @@ from summarizer.highlights.dates import DEADLINE, WHEN, Slot, slots
 from summarizer.highlights.korean.grammar import (
     FIRST_PERSON,
     NIDA,
+    QUESTION_WORD,
     SS,
     START,
     STOP,
@@ -23,7 +24,7 @@ SUGGESTION = any_of(
     f"[{N}] ?게 (?:더 |제일 )?(?:좋|낫|나을|맞)",
     "(?:좋을|나을|적당할|괜찮을) ?(?:듯|[것거] ?같)",
     f"(?:으면|[{L}]까) ?(?:합니|해요|하는데)|으면 좋겠",
-    "면 ?안 ?(?:돼요|되나요?|될까요?|되냐)$",
+    "면 ?안 ?(?:돼요?|됨|됩니까|되나요?|될까요?|되냐)$",
     "제안|추천(?:[합해드]|이?요|$)|에 ?한 ?표",
 )
 # 있을까 and 될까 wonder, and 줄래 and 드릴까 are between two people.
@@ -32,7 +33,7 @@ SHALL_WE = any_of(f"(?![을될떨쩔줄]|(?<=드)릴)[{L}][까래]{YO}$", f"[먹
 _TO = "(?<![따바새서별대])로 ?"
 CHOOSES = any_of(f"{_TO}[하가](?:[자죠]|시죠)", f"[{B}]시다")
 
-_LET_US = any_of(f"(?:[{B}]시[다당]|시[죠져]|자[구고]요?|고고씽?|가즈아|{START}[사내타]자|입자){STOP}")
+_LET_US = any_of(f"(?:[{B}]시[다당더]|시[죠져]|자[구고]요?|고고씽?|가즈아|{START}[사내타]자|입자){STOP}")
 _LET_US_IF_VERB = re.compile(f"(?<![{SS}])[자쟈장죠져쥬]{STOP}")
 # Urging people to talk, wait or cheer up chooses nothing.
 _IDLE = any_of(
@@ -59,18 +60,32 @@ _SETTLED_WITH_A_FIGURE = any_of(
     "잡았|(?:잡아|넣어|예약해) ?[놨뒀]|예약 ?[했완]",
     "(?:모이|(?:시작|진행|개최|실시)하)(?:도록 ?하)?겠",
     f"(?:모입|[진시]행합|실시합){NIDA}|(?:모일|진행할)[게께]",
+    "씩 (?:받을|걷을)[게께]|씩 [받걷]겠",
     "(?:부터|앞으로).{1,30}(?:[합받걷]습?니다|[한받걷]는?다)$",
 )
-_THEN = re.compile(r"^(?:\S{1,3} )?(?:그럼|그러면|그냥|대신) ")
+_TOPIC = "[가-힣][은는엔] "
+RULING = any_of(
+    # Only this much: 물건만요, 1호기만 운행합니다.
+    f"(?<![\\d지그이미삼사오육칠팔구십백천깐시])만"
+    f"(?:{YO}| [가-힣]{{2}}| (?:\\S+ )?\\S*(?:[{B}]니다|[{N}]다|[죠자해]|해요))$",
+    # One thing is set aside for another: 운악은 봄에 보고 이번엔 검단산.
+    f"{_TOPIC}(?:\\S+ ){{0,2}}(?:빼|접|두|보|쉬|버리|미루|태우|넘기)고{STOP}",
+    f"{START}(?:없이|각자|나머[지진]|그대로|앞으로){STOP}",
+    f"{_TOPIC}.*[가-힣\\d]{_TO}{YO}$",
+    one_of("금지 필수 폐지 중단 스톱 동결 통일") + f"(?:이?[요다]|임|[입합]{NIDA})?$",
+    f"[만천원] ?씩|마감합{NIDA}",
+)
+_THEN = re.compile(r"^(?:\S{1,3} )?(?:그럼|그러면|그라믄|그냥|대신) ")
+OWN_PART = re.compile(f"{START}(?:[나난저전내제]|[나저][는도]|[내제]가|저희){STOP}")
 _OWN_DIARY = any_of(
-    f"{START}(?:[나난저전내제]|[나저][는도]|[내제]가|저희){STOP}",
+    OWN_PART.pattern,
     f"가능|괜찮|있|비어|남|좋|[돼되됨]요?$|{START}됩니다$",
 )
 
 
 def urges(text: str) -> bool:
     """Says "let's", of something that can be decided."""
-    return _says_let_us(text) and not _IDLE.search(text) and not FIRST_PERSON.search(text)
+    return _says_let_us(text) and not any(cue.search(text) for cue in (_IDLE, FIRST_PERSON, QUESTION_WORD))
 
 
 def settles(text: str, *, negated: bool) -> bool:

@@ -9,7 +9,8 @@ from summarizer.highlights.korean.promises import promises
 from summarizer.text.memo import remembered
 
 _SPACE_AFTER_AN_ENDING = re.compile(
-    f" (?:(?<=[가-힣](?<![필중주소개수강동민])요 )|(?<=니[다당] )|(?<=[가-힣][죠됨둠] )|(?<=[{B}]시다 )"
+    f" (?:(?<=[가-힣](?<![필중주소개수강동민])요 )|(?<=니[다당] )|(?<=[가-힣][죠됨둠] )(?<!모둠 )"
+    f"|(?<=[{B}]시다 )"
     rf"|(?<=[{SS}없]음 )|(?<=[어아져겨고][감옴] )|(?<=\? ))(?=\S*[가-힣\d])(?![제내]가$)"
 )
 _TAIL = re.compile(r"(?<=\w)\W+$")
@@ -24,6 +25,9 @@ def korean_acts(sentence: str) -> frozenset[Act]:
     acts: set[Act] = set()
     for position, clause in enumerate(_SPACE_AFTER_AN_ENDING.split(sentence.replace("겟", "겠"))):
         acts |= _clause_acts(clause) - (CONSENT if position > 1 else set())
+    if sentence.endswith("는데"):
+        # It trails off, and so leaves the matter open.
+        acts -= {Act.ANNOUNCE, Act.RULE}
     return frozenset(acts - _BINDING if Act.JEST in acts else acts)
 
 
@@ -64,6 +68,8 @@ def _stance(text: str, *, negated: bool, hearsay: bool) -> set[Act]:
         return acts
     if choices.settles(text, negated=negated):
         acts.add(Act.SETTLE)
+    if choices.RULING.search(text) and not choices.OWN_PART.search(text):
+        acts.add(Act.RULE)
     if negated:
         return acts
     # In 강릉으로 할게 the promise is only the choice.

@@ -1,0 +1,51 @@
+"""A decision in words that somebody who was away can follow."""
+
+from summarizer.highlights.acts import Act
+from summarizer.highlights.conversation import Conversation
+from summarizer.highlights.dates import Slot
+from summarizer.highlights.decisions import Decision
+from summarizer.highlights.line import Line
+
+_SELF_EXPLAINING = 25
+_LONGEST_MATTER = 45
+_AMOUNTS = {Slot.MONEY, Slot.COUNT}
+
+
+def is_clear(chat: Conversation, decision: Decision) -> bool:
+    """One that is not may still replace an earlier decision, but it would mislead if it were shown."""
+    quoted = decision.quoted
+    if quoted.does(Act.SETTLE, Act.PROPOSE):
+        return " " in quoted.plain or _matter(chat, quoted) is not None
+    # A plain remark is a decision only by the yes that it got, so that yes must surely be meant for it.
+    meant = any(line.topic == quoted.topic or line.parent is quoted for line in decision.evidence[1:])
+    telling = quoted.words or set(quoted.slots.values()) - {Slot.COUNT}
+    return meant and bool(telling) and " " in quoted.plain and not quoted.offers_several
+
+
+def word(chat: Conversation, decision: Decision) -> tuple[str, list[Line]]:
+    """The quotation and the lines that it rests on, the quoted one first."""
+    text, lines = chat.passage(decision.quoted, Act.SETTLE, Act.PROPOSE, Act.ANNOUNCE)
+    matter = _matter(chat, decision.quoted) if len(lines) == 1 else None
+    if matter:
+        text, lines = f"{text} (↩ {matter.quote()})", [*lines, matter]
+    return text, list(dict.fromkeys(lines + decision.evidence))
+
+
+def _matter(chat: Conversation, line: Line) -> Line | None:
+    """What gives a bare value, such as "그럼 6200원", its subject: the question, offer or news before it."""
+    if line.words or len(line.plain) > _SELF_EXPLAINING:
+        return None
+    for distance, other in enumerate(chat.leading_to(line)):
+        if not other.words or other.topic != line.topic or len(other.message.text) > _LONGEST_MATTER:
+            continue
+        prompts = other.does(Act.ASK, Act.TROUBLE) and not other.does(Act.PROPOSE)
+        rivals = other.does(Act.ASK, Act.PROPOSE) and _kinds(other) & _kinds(line)
+        if rivals or (prompts and not distance):
+            return other
+    return None
+
+
+def _kinds(line: Line) -> set[Slot]:
+    """A price is often written without its unit."""
+    kinds = set(line.slots.values())
+    return kinds | _AMOUNTS if kinds & _AMOUNTS else kinds
