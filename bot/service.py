@@ -141,7 +141,7 @@ class Service:
         ]
 
     async def _keep_time(self) -> None:
-        noted_at, noted = self._clock(), []
+        noted_at, noted = self._clock(), list[str]()
         while True:
             present = [name for name, platform in self._platforms.items() if platform.caught_up]
             if present != noted or self._clock() - noted_at > NOTE_PRESENCE_EVERY:
