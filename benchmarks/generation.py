@@ -1,7 +1,7 @@
 """The CPU engine against transformers and CTranslate2, on one checkpoint and the same dialogues.
 
     python benchmarks/generation.py speed PAIRS [--model NAME_OR_DIR] [--count 32] [--alone 8]
-    python benchmarks/generation.py quality PAIRS [--model NAME_OR_DIR] [--count 200]
+    python benchmarks/generation.py quality PAIRS [--model NAME_OR_DIR] [--count 32] [--peer ctranslate2]
     python benchmarks/generation.py memory PAIRS [--model NAME_OR_DIR] [--count 32]
 
 The peers get the same tokens and 4 beams; yoyak decodes as the model's profile says, as it does for users.
@@ -125,11 +125,12 @@ def speed(contenders: Contenders, pairs: list[Pair], alone: int) -> None:
         print(f"| {name} | {each:.3f} | {next(iter(seconds.values())) / each:.1f}x |")
 
 
-def quality(contenders: Contenders, pairs: list[Pair]) -> None:
+def quality(contenders: Contenders, pairs: list[Pair], peer: str) -> None:
     from summarizer.evaluation.rouge import rouge
 
     references = [pair.summaries for pair in pairs]
-    for name, summarise in (("yoyak", contenders.yoyak), ("transformers", contenders.transformers())):
+    other = contenders.transformers() if peer == "transformers" else contenders.ctranslate2(batch=16)
+    for name, summarise in (("yoyak", contenders.yoyak), (peer, other)):
         scores = rouge(summarise(pairs), references, contenders.language)
         print(name, *(f"{kind} {score.f1:.1f}" for kind, score in scores.items()), sep="  ", flush=True)
 
@@ -147,6 +148,7 @@ def main() -> None:
     parser.add_argument("--model", default=DEFAULT_MODELS["en"])
     parser.add_argument("--count", type=int, default=32)
     parser.add_argument("--alone", type=int, default=8, help="how many are also timed one at a time")
+    parser.add_argument("--peer", choices=("transformers", "ctranslate2"), default="transformers")
     arguments = parser.parse_args()
 
     contenders = Contenders(arguments.model)
@@ -154,8 +156,13 @@ def main() -> None:
     fitting = [
         pair for pair in read_pairs(arguments.pairs) if len(split(pair.messages, contenders.formatter)) == 1
     ]
-    measures = {"speed": partial(speed, alone=arguments.alone), "quality": quality, "memory": memory}
-    measures[arguments.measure](contenders, fitting[: arguments.count])  # type: ignore[operator]
+    pairs = fitting[: arguments.count]
+    if arguments.measure == "speed":
+        speed(contenders, pairs, arguments.alone)
+    elif arguments.measure == "quality":
+        quality(contenders, pairs, arguments.peer)
+    else:
+        memory(contenders, pairs)
 
 
 if __name__ == "__main__":

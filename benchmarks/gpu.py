@@ -22,7 +22,7 @@ from transformers import AutoModelForSeq2SeqLM, BartConfig
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from summarizer.generation.batcher import Batcher, Job
+from summarizer.generation.batcher import UNHURRIED, Batcher, Job
 from summarizer.generation.engine import Ids
 from summarizer.generation.profile import KNOWN_PROFILES, Profile
 from summarizer.generation.torch_engine import TorchEngine, load_model
@@ -64,14 +64,15 @@ def plain(model: Any, profile: Profile, inputs: list[Ids], batch: int) -> None:
         ).tolist()
 
 
-def served(batcher: Batcher, inputs: list[Ids]) -> None:
+def served(batcher: Batcher, inputs: list[Ids], at_once: int) -> None:
     done: SimpleQueue[Job] = SimpleQueue()
-    batcher.submit([Job(ids, 0, done) for ids in inputs])
-    if any(done.get().outputs is None for _ in inputs):
-        sys.exit("The engine failed, so there is nothing to time.")
+    for first in range(0, len(inputs), at_once):
+        batcher.submit(jobs := [Job(ids, UNHURRIED, done) for ids in inputs[first : first + at_once]])
+        if any(done.get().outputs is None for _ in jobs):
+            sys.exit("The engine failed, so there is nothing to time.")
 
 
-def seconds_each(run: Callable[[list[Ids]], object], inputs: list[Ids]) -> float:
+def seconds_each(run: Callable[[list[Ids]], None], inputs: list[Ids]) -> float:
     """Each contender ends by copying its tokens off the device, so no work is still in flight."""
     run(inputs[:1])
     start = time.perf_counter()
@@ -101,10 +102,8 @@ def main() -> None:
             f"generate, float32, batches of {PLAIN_BATCH}": seconds_each(
                 lambda some: plain(model, profile, some, PLAIN_BATCH), inputs
             ),
-            "yoyak, one at a time": seconds_each(
-                lambda some: [served(batcher, [ids]) for ids in some], inputs
-            ),
-            "yoyak, all at once": seconds_each(lambda some: served(batcher, some), inputs),
+            "yoyak, one at a time": seconds_each(lambda some: served(batcher, some, 1), inputs),
+            "yoyak, all at once": seconds_each(lambda some: served(batcher, some, len(some)), inputs),
         }
     hardware = "CPU" if arguments.device == "cpu" else torch.cuda.get_device_name(arguments.device)
     print(f"{hardware}; {engine.description}; {len(inputs)} topics; {profile.beams} beams\n")

@@ -1,12 +1,12 @@
 """Turns a chat into a model's tokens and back. Training and serving share it, so they cannot drift apart."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from tokenizers import Tokenizer
 
+from summarizer.decoding import composed
 from summarizer.errors import YoyakError
 from summarizer.generation.profile import Profile
 
@@ -51,7 +51,7 @@ class Formatter:
         return [self._label(speaker) + " ".join(texts) for speaker, texts in runs]
 
     def clean(self, text: str) -> str:
-        text = unicodedata.normalize("NFC", text).encode(errors="ignore").decode()
+        text = composed(text).encode(errors="ignore").decode()
         if self.profile.lowercase:
             text = text.lower()
         if self._drop:
@@ -76,7 +76,7 @@ class Formatter:
 
     def encode_summary(self, summary: str, end_id: int) -> list[int]:
         """Training labels. `end_id` is the config's `eos_token_id`."""
-        text = " ".join(unicodedata.normalize("NFC", summary).split())
+        text = " ".join(composed(summary).split())
         return [*self._start, *self.encode_text(text), end_id]
 
     def encode_text(self, text: str) -> list[int]:
