@@ -1,15 +1,14 @@
 """A file's text as lines, and its strings as clean text."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from bot.exports.limits import MAX_CHARACTERS, MAX_LINES
 from bot.exports.problems import Problem
+from summarizer.decoding import composed
 
 _BLOCK = 1 << 18
 _LINE_END = re.compile(r"\r\n?|\n")
-_WORD = re.compile(r"\w+[^\w\s]{0,8}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Control characters drive a terminal, and direction overrides reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
@@ -17,10 +16,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u
 
 def clean(text: str) -> str:
     """Composed Hangul and LF line ends. JSON can spell half an emoji, which cannot be written out."""
-    if not unicodedata.is_normalized("NFC", text):
-        # Word by word, since sorting a long pile of accents takes quadratic time.
-        text = _WORD.sub(lambda word: unicodedata.normalize("NFC", word[0]), text)
-    return _SURROGATE.sub("\ufffd", _with_line_feeds(text))
+    return _SURROGATE.sub("\ufffd", _with_line_feeds(composed(text)))
 
 
 def printable(text: str) -> str:
