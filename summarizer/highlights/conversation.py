@@ -13,13 +13,14 @@ from summarizer.highlights.names import Names
 from summarizer.message import Message
 
 LULL_MINUTES = 20
+CROWD = 10
+"""More speakers at once than this make a help channel, where strangers talk past each other."""
 _BURST_MINUTES = 3
 _BURST_MESSAGES = 4
 _EXCHANGE_MINUTES = 30
 _EXCHANGE_MESSAGES = 6
 _STRETCH_MESSAGES = 12
 _PARTICLES = 5
-_CROWD = 10
 _CROWD_MESSAGES = 50
 _CLOSING = (*CONSENT, Act.COMMIT, Act.THANK)
 _COMPLETE = (Act.ASK, Act.MUSE, Act.COMMIT, Act.JEST, Act.THANK, Act.OBJECT, Act.SETTLE)
@@ -28,8 +29,7 @@ _UNFINISHED = re.compile(r"(?:[고서면데은는,:]|니까|\b(?:and|so|but))$")
 
 def minutes_between(earlier: Line, later: Line) -> float:
     """Messages without times count as following each other at once."""
-    start, end = earlier.message.time, later.message.time
-    return (end - start).total_seconds() / 60 if start and end else 0
+    return 0 if earlier.seconds is None or later.seconds is None else (later.seconds - earlier.seconds) / 60
 
 
 class Conversation:
@@ -71,10 +71,9 @@ class Conversation:
     def addressees(self, line: Line) -> set[str]:
         return self.names.named_in(line.message.text) - {line.speaker}
 
-    def is_crowded_at(self, line: Line) -> bool:
-        """As in a help channel, where strangers talk past each other and little is planned."""
+    def speakers_around(self, line: Line) -> int:
         around = self.lines[max(line.index - _CROWD_MESSAGES, 0) : line.index + _CROWD_MESSAGES]
-        return len({other.speaker for other in around}) > _CROWD
+        return len({other.speaker for other in around})
 
     def after(self, line: Line, count: int) -> list[Line]:
         """In the whole chat."""
@@ -185,7 +184,7 @@ def _in_chat_order(topics: list[list[Line]]) -> list[Line]:
     if all(_rank(a) < _rank(b) for topic in topics for a, b in pairwise(topic)):
         lines.sort(key=_rank)
     if all(line.message.time for line in lines):
-        lines.sort(key=lambda line: line.message.time.timestamp() if line.message.time else 0)
+        lines.sort(key=lambda line: line.seconds or 0)
     return lines
 
 

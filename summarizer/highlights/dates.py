@@ -70,7 +70,17 @@ _COUNT = (
     "(?: ?(?:%|프로|퍼센트|퍼|percent|people|인분|시간|개월|[가-힣](?<![은는이가을를도로에만요])))?"
     f"|{_KO_NUMBER} ?(?:[개명곡장권대벌병팀]|시간|박스)"
 )
-_SLOTS = re.compile(f"(?P<day>{_DAY})|(?P<clock>{_CLOCK})|(?P<money>{_MONEY})|(?P<count>{_COUNT})")
+_SLOTS = re.compile(
+    # The lookahead spares the many alternatives at places where none of them can begin.
+    r"(?=[\d$€£가-힣]|\b[a-z])"
+    f"(?:(?P<day>{_DAY})|(?P<clock>{_CLOCK})|(?P<money>{_MONEY})|(?P<count>{_COUNT}))"
+)
+# Every value holds one of these, and looking for them is several times quicker than for the value.
+_MAY_HOLD_A_VALUE = re.compile(
+    r"\d|요일|욜|주말|[번음담차금] ?[주달]|내일|모레|명일|월말|말일|낼|원"
+    "|[한두세네섯곱덟홉열] ?[시개명곡장권대벌병팀박]"
+    "|day|tue|wed|thu|fri|week|month|sprint|tomorrow|tmr|eow|noon|midnight"
+)
 _LIMIT = re.compile(r"(?:까지|[안내중](?:에|으?로))$|^(?:by|before) ", re.IGNORECASE)
 _PERCENT = re.compile(r"프로|퍼센트|퍼|percent")
 _QUALIFIER = re.compile(
@@ -82,10 +92,9 @@ _QUALIFIER = re.compile(
 @remembered
 def slots(plain: str) -> tuple[tuple[str, Slot], ...]:
     """The values that a normalised text names, each in a form that its repetitions share."""
-    return tuple(
-        (_QUALIFIER.sub("", found[0]), Slot(found.lastgroup or ""))
-        for found in _SLOTS.finditer(plain.lower())
-    )
+    text = plain.lower()
+    matches = _SLOTS.finditer(text) if _MAY_HOLD_A_VALUE.search(text) else ()
+    return tuple((_QUALIFIER.sub("", found[0]), Slot(found.lastgroup or "")) for found in matches)
 
 
 def unit(value: str, slot: Slot) -> str:

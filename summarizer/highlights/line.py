@@ -13,7 +13,7 @@ from summarizer.highlights.korean import korean_acts
 from summarizer.message import Message
 from summarizer.text.language import UNDETERMINED
 from summarizer.text.normalize import HANGUL, URL, normalize
-from summarizer.text.words import Kind, words
+from summarizer.text.words import Kind, terms
 
 QUOTED_WHOLE = 90
 _LONGEST_SENTENCE = 300
@@ -21,7 +21,8 @@ _LONGEST_SENTENCE = 300
 _EDGE_SENTENCES = 15
 _OPENING = 6
 
-_SENTENCE_END = re.compile(r"(?:(?<=[^\d\s][.!?])|(?<=\d[!?])|(?<=\w\d\.)) +|(?<=[。！？])|\n")
+_SENTENCE_END = re.compile(r" (?:(?<=[^\d\s][.!?] )|(?<=\d[!?] )|(?<=\w\d\. )) *|\n")
+_FULL_WIDTH_END = re.compile("[。！？]")
 _NOT_SPEECH = re.compile(r"```.*?```|^ {0,3}>[^\n]*", re.DOTALL | re.MULTILINE)
 _LAUGHTER = re.compile(r"ㅋㅋ|[😂🤣💀]|\b(?:lol|lmf?ao|ha(?:ha)+)\b", re.IGNORECASE)
 _PASSING = re.compile(
@@ -55,9 +56,10 @@ class Line:
 
     def __post_init__(self) -> None:
         self.speaker = self.message.speaker
+        self.seconds = self.message.time.timestamp() if self.message.time else None
         self._sentences = _read(self.message.text, self.language)
-        self._acts = frozenset(act for sentence in self._sentences for act in sentence.acts)
-        self.plain = " ".join(sentence.plain for sentence in self._sentences)
+        self._acts = frozenset([act for sentence in self._sentences for act in sentence.acts])
+        self.plain = " ".join([sentence.plain for sentence in self._sentences])
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -131,7 +133,11 @@ class Line:
 
 
 def _read(text: str, language: str) -> list[_Sentence]:
-    parts = [part for part in map(str.strip, _SENTENCE_END.split(_NOT_SPEECH.sub(" ", text))) if part]
+    if ">" in text or "```" in text:
+        text = _NOT_SPEECH.sub(" ", text)
+    if _FULL_WIDTH_END.search(text):
+        text = _FULL_WIDTH_END.sub(r"\g<0>\n", text)
+    parts = [part for part in map(str.strip, _SENTENCE_END.split(text)) if part]
     if len(parts) > 2 * _EDGE_SENTENCES:
         parts = parts[:_EDGE_SENTENCES] + parts[-_EDGE_SENTENCES:]
     found: list[_Sentence] = []
@@ -153,7 +159,5 @@ def _acts(plain: str, language: str) -> frozenset[Act]:
 
 
 def _stems(sentences: list[_Sentence], *kinds: Kind) -> frozenset[str]:
-    found = frozenset(
-        word.stem for sentence in sentences for word in words(sentence.plain) if word.kind in kinds
-    )
-    return found - _PROCEDURAL
+    found = [stem for sentence in sentences for stem, kind in terms(sentence.plain).items() if kind in kinds]
+    return frozenset(found) - _PROCEDURAL

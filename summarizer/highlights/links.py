@@ -18,9 +18,8 @@ def find_links(chat: Conversation) -> dict[str, list[Line]]:
     """Each address once, with the messages that hold it."""
     links: dict[str, list[Line]] = {}
     for line in chat.lines:
-        for url in dict.fromkeys(
-            _trim(found) for found in URL.findall(line.message.text) if len(found) <= _LONGEST
-        ):
+        addresses = URL.findall(line.message.text)
+        for url in dict.fromkeys([_trim(found) for found in addresses if len(found) <= _LONGEST]):
             if URL.fullmatch(url):
                 links.setdefault(url if url[0] in "hH" else f"https://{url}", []).append(line)
     return links

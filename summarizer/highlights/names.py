@@ -34,6 +34,8 @@ _EVERYDAY = any_of(
         admin user test team bot"""),
     flags=re.IGNORECASE,
 )
+_OPENING = re.compile(r"(?<![\w@./])@?(?=\S)")
+_TAIL = re.compile(rf"(?:(?P<personal>{_PERSONAL})|{_PARTICLE})?(?![^\Wㄱ-ㅣ]|@|[.-]\w|['’]t)")
 _GREETED = re.compile(r"\b(?:hi|hey|thanks|thx|cc|ask|ping|tell),?$", re.IGNORECASE)
 _DATED = re.compile(r"(?:\b(?:in|of|by|until|since|next|last|on)|\d(?:st|nd|rd|th)?)$")
 _NAME_PARTS = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
@@ -47,25 +49,33 @@ class Names:
         for name, person in people.items():
             for form in _forms(name):
                 self._people.setdefault(form, set()).add(person)
-        forms = "|".join(map(re.escape, sorted(self._people, key=len, reverse=True))) or "(?!)"
-        self._pattern = re.compile(
-            rf"(?<![\w@./])(?P<at>@)?(?P<name>{forms})(?:(?P<personal>{_PERSONAL})|{_PARTICLE})?"
-            r"(?![^\Wㄱ-ㅣ]|@|[.-]\w|['’]t)",
-            re.IGNORECASE,
-        )
+        self._by_initial: dict[str, list[str]] = {}
+        for form in sorted(self._people, key=len, reverse=True):
+            self._by_initial.setdefault(form[0], []).append(form)
 
     def named_in(self, text: str) -> set[str]:
         text = URL.sub(" ", unicodedata.normalize("NFC", text))
-        return {
-            person
-            for match in self._pattern.finditer(text)
-            if match["at"] or match["personal"] is not None or not _is_everyday_word(match)
-            for person in self._people.get(match["name"].lower(), ())
-        }
+        lower = _lower(text)
+        named: set[str] = set()
+        end = 0
+        for opening in _OPENING.finditer(lower):
+            start = opening.end()
+            for form in self._by_initial.get(lower[start], ()) if start >= end else ():
+                if lower.startswith(form, start) and (tail := _TAIL.match(lower, start + len(form))):
+                    end = tail.end()
+                    if opening[0] or tail["personal"] is not None or not _is_everyday_word(text, start, tail):
+                        named |= self._people[form]
+                    break
+        return named
+
+
+def _lower(text: str) -> str:
+    """İ is the one letter that grows when it is lowered, which would shift every position after it."""
+    return text.replace("İ", "I").lower()
 
 
 def _forms(name: str) -> set[str]:
-    name = unicodedata.normalize("NFC", name).strip().removeprefix("@").lower()
+    name = _lower(unicodedata.normalize("NFC", name).strip().removeprefix("@"))
     parts = _NAME_PARTS.findall(name)
     korean = [part.removesuffix("님") for part in parts if _HANGUL_WORD.fullmatch(part)]
     given = [match[1] for part in korean if (match := _FULL_KOREAN_NAME.fullmatch(part))]
@@ -74,13 +84,13 @@ def _forms(name: str) -> set[str]:
     return {form for form in (*korean, *given, *first) if len(form) > 1} | ({name} - {""})
 
 
-def _is_everyday_word(match: re.Match[str]) -> bool:
+def _is_everyday_word(text: str, start: int, tail: re.Match[str]) -> bool:
     """Whether a name such as 하늘 or Will is just a word here."""
-    name, text = match["name"], match.string
+    name = text[start : tail.start()]
     if len(name) > 1 and not _EVERYDAY.fullmatch(name):
         return False
-    before = text[max(match.start() - 10, 0) : match.start()].rstrip()
-    called = not before and text.startswith((",", ":"), match.end())
+    before = text[max(start - 10, 0) : start].rstrip()
+    called = not before and text.startswith((",", ":"), tail.end())
     capitalised_midway = (
         len(name) > 1 and name.istitle() and before[-1:] not in ".!?" and not _DATED.search(before)
     )

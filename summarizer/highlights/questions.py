@@ -1,7 +1,7 @@
 """Questions that nobody answered. Anything that may be an answer counts as one."""
 
 from summarizer.highlights.acts import Act
-from summarizer.highlights.conversation import Conversation, minutes_between
+from summarizer.highlights.conversation import CROWD, Conversation, minutes_between
 from summarizer.highlights.line import Line
 
 _PROMPT_MINUTES = 15
@@ -54,7 +54,7 @@ def _may_answer(chat: Conversation, question: Line, other: Line) -> bool:
     named = chat.names.named_in(other.message.text)
     if question.speaker in named:
         return True
-    if _asks_something_else(question, other) and not chat.is_crowded_at(question):
+    if _asks_something_else(question, other) and chat.speakers_around(question) <= CROWD:
         return False
     if minutes_between(question, other) <= _PROMPT_MINUTES:
         return other.topic == question.topic or not (

@@ -33,6 +33,8 @@ class _Kind(Enum):
 
 
 def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decision]:
+    if not decisions:
+        return []
     decisions = sorted(decisions, key=lambda decision: decision.last.index)
     setbacks, values = Setbacks(chat), Values(chat)
     doubts = {decision: line for decision in decisions if (line := setbacks.first_about(decision))}

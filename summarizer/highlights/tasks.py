@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from summarizer.highlights.acts import CONSENT, Act
-from summarizer.highlights.conversation import Conversation
+from summarizer.highlights.conversation import CROWD, Conversation
 from summarizer.highlights.dates import Slot, due_date
 from summarizer.highlights.line import Line
 from summarizer.text.normalize import HANGUL
@@ -45,7 +45,15 @@ class Task:
 def find_tasks(chat: Conversation) -> list[Task]:
     tasks: list[Task] = []
     used: set[Line] = set()
+    # A yes is rarer than a statement, so it is quicker to look back from each yes.
+    welcomed = {
+        other for line in chat.lines if line.does(*CONSENT, Act.COMMIT) for other in chat.leading_to(line)
+    }
     for line in chat.lines:
+        if not (
+            line.does(Act.COMMIT, Act.REQUEST, Act.SEEK) or line in welcomed or "\n" in line.message.text
+        ):
+            continue
         found: Sequence[Task | None] = _listed(chat, line) or [
             _promised(chat, line) if line not in used else None,
             _assigned(chat, line),
@@ -191,7 +199,7 @@ def _repeats(task: Task, earlier: list[Task]) -> bool:
 def _is_troubleshooting(chat: Conversation, task: Task) -> bool:
     """In a crowd, a step with no date and no plan behind it is taken at once, and concerns two people."""
     line = task.evidence[0]
-    if task.due or not chat.is_crowded_at(line):
+    if task.due or chat.speakers_around(line) <= CROWD:
         return False
     return not any(
         other.does(Act.SETTLE) or Slot.DAY in other.slots.values()

@@ -4,11 +4,12 @@ import re
 
 from summarizer.highlights.acts import Act
 from summarizer.highlights.dates import DEADLINE
-from summarizer.highlights.english.cues import CUES, LEAD, phrases
+from summarizer.highlights.english.cues import CUES, LEAD, phrases, spaced
 from summarizer.highlights.patterns import any_of, one_of
 
 _CLAUSE = rf"(?:{LEAD}|[,;:–—-] |\b(?:so|and|but|then) )"
 _ADVERB = "(?:just|also|then|quickly|definitely|happily|still|go(?: and)?|try (?:to|and)|make sure to) "
+_MAY_PROMISE = re.compile("ill |shall |going to |i can |let me |happy to ")
 _PROMISE = re.compile(
     r"(?:(?P<firm>\bi will|\bi shall|(?<!am )(?<!is )(?<!feel )(?<!so )(?<!was )\bill)"
     rf"|{_CLAUSE}(?:i am going to|i can|let me|will|going to|happy to))"
@@ -52,17 +53,21 @@ def promises(text: str) -> bool:
     # "Thanks, I'll look into it" takes advice, and nobody waits for the result.
     if text.startswith(("thank", "ok thank")) and not DEADLINE.search(text):
         return False
-    return bool(_CLAIM.search(text)) or _is_under_way(text) or any(map(_is_task, _PROMISE.finditer(text)))
+    return (
+        bool(_CLAIM.search(text))
+        or _is_under_way(text)
+        or (bool(_MAY_PROMISE.search(text)) and any(map(_is_task, _PROMISE.finditer(text))))
+    )
 
 
 def _is_under_way(text: str) -> bool:
     """As in "sending it tonight"."""
-    found = _UNDER_WAY.search(text)
+    found = _UNDER_WAY.search(text) if "ing" in text else None
     verbs = (found["stem"], f"{found['stem']}e", found["stem"][:-1]) if found else ()
     return (
         any(map(_ERRAND.fullmatch, verbs))
         and bool(DEADLINE.search(text) or text.endswith(" now"))
-        and not CUES[Act.OBJECT].search(text)
+        and not CUES[Act.OBJECT].search(spaced(text))
     )
 
 

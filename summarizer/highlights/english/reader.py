@@ -9,7 +9,7 @@ from summarizer.text.memo import remembered
 
 @remembered
 def english_acts(sentence: str) -> frozenset[Act]:
-    text = sentence.lower()
+    text = cues.spaced(sentence)
     acts = frozenset(act for act, cue in cues.CUES.items() if cue.search(text))
     if "?" in text or cues.UNMARKED_QUESTION.search(text):
         return acts - {Act.ACKNOWLEDGE, Act.RESOLVE} | {Act.MUSE if cues.RHETORICAL.search(text) else Act.ASK}
@@ -22,7 +22,7 @@ def english_acts(sentence: str) -> frozenset[Act]:
 
 def _stance(text: str, *, troubled: bool) -> set[Act]:
     """What a statement binds its speaker or the group to."""
-    acts = {Act.COMMIT} if promises(text) else set()
+    acts = {Act.COMMIT} if promises(text[1:]) else set()
     if not acts and cues.RULING.search(text):
         acts.add(Act.RULE)
     if cues.NEGATION.search(text):

@@ -34,7 +34,7 @@ _TO = "(?<![따바새서별대])로 ?"
 CHOOSES = any_of(f"{_TO}[하가](?:[자죠]|시죠)", f"[{B}]시다")
 
 _LET_US = any_of(f"(?:[{B}]시[다당더]|시[죠져]|자[구고]요?|고고씽?|가즈아|{START}[사내타]자|입자){STOP}")
-_LET_US_IF_VERB = re.compile(f"(?<![{SS}])[자쟈장죠져쥬]{STOP}")
+_LET_US_IF_VERB = re.compile(f"[자쟈장죠져쥬]{STOP}(?<![{SS}].)")
 # Urging people to talk, wait or cheer up chooses nothing.
 _IDLE = any_of(
     "(?<!로 )(?<!로)(?:정하|정합|정해보)",

@@ -24,6 +24,8 @@ from summarizer.highlights.korean.grammar import (
 from summarizer.highlights.patterns import any_of, one_of
 from summarizer.text.korean import morphemes
 
+# A quick look for something that every promise has.
+_MAY_PROMISE = re.compile(f"[게께겡껭겜겠내제]|저희|테니|한테|[마나저죠지뭐다당닷더야{M}]요?$")
 _PROMISE = any_of(
     # Not the adverb 길게, nor 할 게 as in 할게 많다.
     f"[{L}](?<!힘들)(?<!{START}[길멀])[게께겡껭겜]"
@@ -74,14 +76,16 @@ _NO_TASK = any_of(
 )
 _MOVING = re.compile(START + inflected("가 오") + _ENDING)
 _WITH_A_PURPOSE = re.compile("(?:(?<![하먹씻])[고져겨쪄사싸아어러]|[아어해가]서) [가-힣]+$")
-_AFTERTHOUGHT = re.compile("^(.+) ([제내]가)$")
 _SECOND_PERSON = re.compile(START + one_of("[너넌니] 너는 [니네너]가 다들 각자") + STOP)
 
 
 def promises(text: str) -> bool:
+    if not _MAY_PROMISE.search(text):
+        return False
     if _CLAIM.search(text):
         return True
-    text = _AFTERTHOUGHT.sub(r"\2 \1", text)
+    if text.endswith((" 제가", " 내가")):
+        text = f"{text[-2:]} {text[:-3]}"
     if promise := _PROMISE.search(text):
         clause = text[: promise.end()]
         # After an adjective, 겠 guesses.

@@ -13,7 +13,7 @@ _SPACE_AFTER_AN_ENDING = re.compile(
     f"|(?<=[{B}]시다 )"
     rf"|(?<=[{SS}없]음 )|(?<=[어아져겨고][감옴] )|(?<=\? ))(?=\S*[가-힣\d])(?![제내]가$)"
 )
-_TAIL = re.compile(r"(?<=\w)\W+$")
+_TAIL = re.compile(r"\W(?<=\w\W)\W*$")
 _REASON = re.compile("^.*(?:[어아해라여돼워]서|니까|[는은인한]데) ")
 _REMARK = re.compile("(?:[는은던인]데|[가-힣]네|겠다|구나|더라)요?$")
 _BINDING = {Act.COMMIT, Act.SETTLE, Act.PROPOSE}
@@ -53,7 +53,7 @@ def _clause_acts(clause: str) -> set[Act]:
     if Act.OBJECT not in acts and not negated and not hedged:
         acts |= {act for act, cue in cues.APPROVALS.items() if cue.search(clause.rstrip(".!~^ "))}
     # A "not" or a "maybe" in the reason does not weaken what follows from it.
-    main = _REASON.sub("", text)
+    main = _REASON.sub("", text) if hedged or negated else text
     if hedged and cues.HEDGE.search(main):
         return acts
     return acts | _stance(text, negated=bool(negated and cues.NEGATION.search(main)), hearsay=hearsay)
