@@ -39,7 +39,7 @@ def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decisi
     setbacks, values = Setbacks(chat), Values(chat)
     doubts = {decision: line for decision in decisions if (line := setbacks.first_about(decision))}
     # Talk that names one older decision is not held against the others.
-    explained = set()
+    explained: set[Line] = set()
     for decision, line in doubts.items():
         explained.update(chat.burst(line), chat.responses(line))
         if decision.last not in (stretch := chat.stretch(line)) and _names(chat.burst(line), decision):
@@ -49,7 +49,9 @@ def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decisi
     gone = {old for old in decisions if old in doubts or values.have_rival_for(old, unexplained)}
     for position, new in enumerate(decisions):
         earlier = decisions[max(position - _REACH_DECISIONS, 0) : position]
-        gone.update(old for old in earlier if old not in gone and _overrides(new, old))
+        gone.update(
+            old for old in earlier if old not in gone and (_overrides(new, old) or _reopens(chat, new, old))
+        )
     ends = [decision.last.index for decision in decisions]
     for news in setbacks.news:
         split = bisect_left(ends, chat.burst(news)[0].index)
@@ -80,6 +82,20 @@ def _overrides(new: Decision, old: Decision) -> bool:
         return bool(shared) or (new.last.topic == old.last.topic and _kind(new) is _kind(old))
     return (
         bool(shared) and 2 * len(shared) >= min(len(new.words), len(old.words)) and _kind(new) is _kind(old)
+    )
+
+
+def _reopens(chat: Conversation, new: Decision, old: Decision) -> bool:
+    """A topic is taken up again with a report, and the same kind of thing is chosen anew."""
+    if new.last.topic != old.last.topic or _kind(new) is not _kind(old) or _is_policy(old):
+        return False
+    opener = chat.stretch(new.last)[0]
+    reports = not any(line.does(Act.ASK, Act.PROPOSE) for line in chat.burst(opener))
+    return (
+        opener.index > old.last.index
+        and reports
+        and opener.topic == old.last.topic
+        and chat.follows_a_lull(opener)
     )
 
 

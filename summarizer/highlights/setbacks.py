@@ -13,7 +13,7 @@ from summarizer.highlights.line import Line
 _REACH_MESSAGES = 400
 _REACH_VALUES = 30
 _REOPENED_MESSAGES = 8
-_FALLBACK_WITHIN = 5
+_FALLBACK_WITHIN = 8
 
 
 class Setbacks:
@@ -148,7 +148,9 @@ def _fallback_after(chat: Conversation, line: Line) -> Line | None:
             break
         if other is not line and other.does(Act.FALL_BACK) and not other.does(Act.MUSE, Act.JEST):
             return other
-        if other.does(Act.PROPOSE) or (other.does(Act.ASK) and other.speaker == line.speaker):
+        # After "that day", a proposal is a way out of the trouble.
+        proposes = other.does(Act.PROPOSE) and not line.does(Act.POINT_BACK)
+        if proposes or (other.does(Act.ASK, Act.PROPOSE) and other.speaker == line.speaker):
             # This opens a new matter, and a next best thing would replace what it proposes.
             break
     return None

@@ -151,7 +151,8 @@ CUES = {
         phrases("make it, in that case, plan b, instead, other options?, elsewhere"),
     ),
     Act.POINT_BACK: _cue(
-        r"\b(?:(?:that|this) (?:one|day|place|time|date)|(?:do|with|for) (?:that|this|it)\W*$|same)"
+        r"\b(?:that|this) (?:one|day|night|week\w*|place|time|date)",
+        r"\b(?:(?:do|with|for) (?:that|this|it)\W*$|same)",
     ),
     Act.RESOLVE: _cue(
         phrases("never mind, found (?:it|them), figured, got it, solved, fixed, works now, ignore")

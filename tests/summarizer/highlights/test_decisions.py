@@ -128,3 +128,49 @@ def test_bad_news_about_one_decision_leaves_the_others():
         ---
         소율: 호반리조트 만실이래
     """) == ["회비는 5만원으로 하자"]
+
+
+def test_talk_that_names_what_fell_through_spares_other_choices_of_its_kind():
+    assert decided("""
+        가은: 숙소는 호반리조트로 하자
+        태민: 좋아
+        ---
+        가은: 현수막은 노란색으로 하자
+        태민: 좋아
+        ---
+        소율: 호반리조트 만실이래
+        태민: 진짜야
+        하준: 검색해 보니까 거기 옆에 방 없대
+        가은: 그럼 별빛펜션으로 하자
+    """) == ["현수막은 노란색으로 하자", "그럼 별빛펜션으로 하자"]
+
+
+def test_news_finds_a_name_that_the_dictionary_lacks():
+    assert decided("가은: 연습은 한빛중으로 하자\n태민: 좋아\n---\n소율: 한빛중 배구부가 쓴대요") == []
+
+
+def test_a_report_about_that_week_and_a_new_choice_undo_the_old_one():
+    assert decided("""
+        가은: 여행은 양양으로 하자
+        태민: 좋아
+        ---
+        소율: 그 주는 방값이 두 배네
+        하준: 텐트 치자
+        태민: 싫어
+        가은: 그럼 여수로 하자
+    """) == ["그럼 여수로 하자"]
+
+
+@pytest.mark.parametrize("approval", ["저도 남색", "거기 주차장 좋아요"])
+def test_approval_of_what_was_named_later_does_not_go_to_the_proposal(approval):
+    script = f"가은: 단체복은 분홍 입자\n태민: 남색 시안이랑 매장 사진 왔어요\n소율: {approval}"
+    assert "단체복은 분홍 입자" not in decided(script)
+
+
+def test_a_list_of_options_is_not_shown_as_the_choice():
+    assert decided("가은: 소풍 날짜는 8일이랑 15일 중에서요\n태민: 8일에 한표요") == []
+
+
+def test_a_bare_value_comes_with_what_it_answers():
+    (decision,) = highlights_of("가은: 라떼 가격은 6800 어떠냐\n태민: 좀 세요\n가은: 그럼 6200원").decisions
+    assert decision == Point("그럼 6200원 (↩ 라떼 가격은 6800 어떠냐)", ("3", "1"), "가은")

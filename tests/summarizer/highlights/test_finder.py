@@ -39,6 +39,11 @@ ROWS = st.lists(
 )
 
 
+def _unbracketed(text):
+    quotation, arrow, matter = text.partition(" (↩ ")
+    return {*quotation.split(), *matter[:-1].split()} if arrow else set(text.split())
+
+
 @given(ROWS, st.integers(0, 3), st.sampled_from(["ko", "en", "ja"]))
 def test_every_item_is_a_quotation_of_its_sources(rows, limit, language):
     messages = {str(n): Message(str(n), None, row[0], row[1], row[3]) for n, row in enumerate(rows)}
@@ -54,7 +59,7 @@ def test_every_item_is_a_quotation_of_its_sources(rows, limit, language):
         assert 1 <= len(set(item.sources)) == len(item.sources) <= 3
         assert item.speaker == messages[item.sources[0]].speaker
         said = {word for source in item.sources for word in messages[source].text.split()}
-        assert item.text and set(item.text.split()) <= said
+        assert item.text and _unbracketed(item.text) <= said
 
 
 def test_an_empty_chat_has_none():
@@ -68,7 +73,11 @@ def test_without_times_the_ids_put_topics_in_order():
     assert find_highlights([news, decision], "ko", 5).decisions == ()
 
 
-@pytest.mark.parametrize("path", sorted(CHATS.glob("hl_[1-4]_*.jsonl")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    sorted([*CHATS.glob("hl_[1-4]_*.jsonl"), *CHATS.glob("blind_a_*.jsonl")]),
+    ids=lambda path: path.stem,
+)
 def test_digests_of_the_labelled_chats_hold_no_reversed_decision(path):
     rows = map(json.loads, path.read_text("utf-8").splitlines())
     messages = [Message(**row | {"time": datetime.fromisoformat(row["time"])}) for row in rows]

@@ -76,3 +76,9 @@ def test_an_answer_in_its_thread_closes_it():
 def test_other_languages_go_by_the_question_mark():
     found = find_highlights([[Message("1", None, "Aki", "駐車場は日曜日も開いていますか？")]], "ja", 5)
     assert texts(found.questions) == ["駐車場は日曜日も開いていますか？"]
+
+
+def test_a_question_about_something_else_is_no_answer_but_a_question_back_is():
+    other = "강당 마이크 건전지 있나요?"
+    assert texts(highlights_of(f"가은: {QUESTION}\n태민: {other}").questions) == [QUESTION, other]
+    assert QUESTION not in texts(highlights_of(f"가은: {QUESTION}\n태민: 방문객 주차권 말이에요?").questions)

@@ -19,6 +19,11 @@ def after_a_plan(text, language="ko"):
         ("생수는 그날 아침에 제가 갖다둘게요", "그날 아침"),
         ("스피커는 집에서 가져감", None),
         ("사진은 내가", None),
+        ("구급함 챙길게요", None),
+        ("접수는 제가 한꺼번에", None),
+        ("버너는 내 차지", None),
+        ("제 트럭 가져오지요", None),
+        ("calling the printer now", None),
         ("영수증은 내가 챙기마", None),
         ("견적서 낼 오후에 보냅니다", "낼 오후"),
         ("프린터가 안돼서 문구점에서 뽑아올게", None),
@@ -50,6 +55,9 @@ def test_a_promise_has_its_speaker_as_owner(promise, due):
         "현수막은 제가 못 할 것 같아요",
         "현수막은 제가 주문할까요?",
         "택배가 내일 옴",
+        "짝꿍이랑 모둠 친구들 봐주세요",
+        "날짜 적어둡니다",
+        "설명이 너무 길게",
         "퇴사하고 카페 차릴게요",
         "I'll be late",
         "I'm going to Lisbon tomorrow",
@@ -117,3 +125,22 @@ def test_the_limit_keeps_tasks_with_a_date_and_shows_them_in_order():
         하준: 명단은 내일까지 정리할게
     """
     assert [action.owner for action in highlights_of(script, limit=2).actions] == ["태민", "하준"]
+
+
+def test_a_task_that_is_reported_done_gives_way_to_an_open_one():
+    script = """
+        가은: 행사 준비하자
+        태민: 현수막은 금요일까지 주문할게
+        소율: 사진은 내가 찍을게
+    """
+    assert [action.owner for action in highlights_of(script, limit=1).actions] == ["태민"]
+    done = highlights_of(f"{script}...\n태민: 현수막 주문했어", limit=1)
+    assert [action.owner for action in done.actions] == ["소율"]
+
+
+def test_in_a_help_channel_only_a_step_with_a_date_is_a_task():
+    crowd = "".join(f"user{number}: hello\n" for number in range(12))
+    request = "Ann: Bo, can you paste the log{}?\nBo Lind: sure"
+    assert highlights_of(request.format("")).actions
+    assert not highlights_of(crowd + request.format("")).actions
+    assert highlights_of(crowd + request.format(" by friday")).actions
