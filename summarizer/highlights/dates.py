@@ -94,7 +94,7 @@ def slots(plain: str) -> tuple[tuple[str, Slot], ...]:
     """The values that a normalised text names, each in a form that its repetitions share."""
     text = plain.lower()
     matches = _SLOTS.finditer(text) if _MAY_HOLD_A_VALUE.search(text) else ()
-    return tuple((_QUALIFIER.sub("", found[0]), Slot(found.lastgroup or "")) for found in matches)
+    return tuple((_QUALIFIER.sub("", found[0]) or found[0], Slot(found.lastgroup or "")) for found in matches)
 
 
 def unit(value: str, slot: Slot) -> str:

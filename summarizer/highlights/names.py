@@ -1,9 +1,9 @@
 """Who is named in a message."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 
+from summarizer.decoding import composed
 from summarizer.highlights.patterns import any_of, one_of
 from summarizer.text.normalize import URL
 
@@ -54,7 +54,7 @@ class Names:
             self._by_initial.setdefault(form[0], []).append(form)
 
     def named_in(self, text: str) -> set[str]:
-        text = URL.sub(" ", unicodedata.normalize("NFC", text))
+        text = URL.sub(" ", composed(text))
         lower = _lower(text)
         named: set[str] = set()
         end = 0
@@ -75,7 +75,7 @@ def _lower(text: str) -> str:
 
 
 def _forms(name: str) -> set[str]:
-    name = _lower(unicodedata.normalize("NFC", name).strip().removeprefix("@"))
+    name = _lower(composed(name).strip().removeprefix("@"))
     parts = _NAME_PARTS.findall(name)
     korean = [part.removesuffix("님") for part in parts if _HANGUL_WORD.fullmatch(part)]
     given = [match[1] for part in korean if (match := _FULL_KOREAN_NAME.fullmatch(part))]
