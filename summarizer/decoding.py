@@ -4,8 +4,6 @@ import math
 import re
 import unicodedata
 
-from charset_normalizer import from_bytes
-
 from summarizer.errors import YoyakError
 
 _WORD = re.compile(r"\w+[^\w\s]{0,8}")
@@ -13,6 +11,8 @@ _WORD = re.compile(r"\w+[^\w\s]{0,8}")
 
 def decode(data: bytes) -> str:
     """The text in NFC, without a byte order mark."""
+    from charset_normalizer import from_bytes  # Not at start-up, where only `composed` is needed.
+
     match = from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "cp949"],

@@ -1,10 +1,10 @@
 """Which language a chat is in. It decides on a model, and a model never gets a language that it lacks."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from summarizer.decoding import composed
 from summarizer.text.normalize import URL
 
 UNDETERMINED = "und"
@@ -63,7 +63,7 @@ def detect_language(texts: Iterable[str]) -> str:
     texts = list(texts)
     sample = texts[:: len(texts) // _SAMPLED_TEXTS + 1]
     text = URL.sub(" ", " ".join(text[:_SAMPLED_CHARACTERS] for text in sample))
-    text = unicodedata.normalize("NFC", text).lower()
+    text = composed(text).lower()
     words = _LATIN_WORD.findall(text)
     if not text.isascii():
         latin = sum(map(len, words))

@@ -1,8 +1,8 @@
 """Chat spelling turned into plain spelling, for analysis only. Quotations keep the author's words."""
 
 import re
-import unicodedata
 
+from summarizer.decoding import composed
 from summarizer.text.memo import remembered
 
 URL = re.compile(r"(?:https?://|www\.)[^\s<>\"]+", re.IGNORECASE)
@@ -63,7 +63,7 @@ _STRETCHED = re.compile(r"([a-z가-힣!?~])\1{3,}")
 @remembered
 def normalize(text: str) -> str:
     """Laughter dropped and abbreviations spelled out, on one line. Links and the case of other words stay."""
-    text = unicodedata.normalize("NFC", text)
+    text = composed(text)
     if not text.isprintable():
         text = _INVISIBLE.sub("", text)
     if "낼" in text:

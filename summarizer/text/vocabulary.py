@@ -25,7 +25,9 @@ _ENGLISH_FUNCTION = _words("""
 _RUSSIAN_FUNCTION = _words("""
     будет было быть всем всех если есть когда который меня может можно надо нужно очень пока почему привет
     просто сейчас спасибо тебя теперь тогда тоже только хорошо чтобы этого этот""")
-FUNCTION_WORDS = _ENGLISH_FUNCTION.union(_RUSSIAN_FUNCTION, *COMMON_WORDS.values())
+# Elsewhere these are function words, but in English they are things ("bu" is what stemming leaves of "bus").
+_ENGLISH_NOUNS = _words("bin bu hay jam van")
+FUNCTION_WORDS = _ENGLISH_FUNCTION.union(_RUSSIAN_FUNCTION, *COMMON_WORDS.values()) - _ENGLISH_NOUNS
 
 # English has no tagger here. These everyday verbs, adjectives and vague nouns are what is not a subject.
 ENGLISH_PLAIN = _words("""

@@ -86,3 +86,8 @@ def test_only_recent_short_texts_are_remembered():
         analyse(str(number))
     analyse("short")
     assert asked[-1] == "short"
+
+
+@pytest.mark.parametrize("noun", ["bus", "van", "bins", "jam"])
+def test_an_english_noun_that_is_a_function_word_elsewhere_is_kept(noun):
+    assert list(terms(f"the {noun}").values()) == [Kind.SUBJECT]
