@@ -1,10 +1,15 @@
 """Builds the summariser that the settings ask for."""
 
+from typing import TYPE_CHECKING
+
 import platformdirs
 
 from bot.settings import Settings
 from summarizer.options import Engine
 from summarizer.pipeline import Summarizer
+
+if TYPE_CHECKING:
+    from summarizer.generation.models import Models
 
 
 def build_summarizer(
@@ -12,17 +17,15 @@ def build_summarizer(
 ) -> Summarizer:
     """With `wait`, a summary waits for its model to download and load; without, it quotes meanwhile."""
     settings = settings.overridden(engine, model)
-    engine = settings.engine
-    if not engine.uses_models:
-        return Summarizer(engine)
+    if not settings.engine.uses_models:
+        return Summarizer(settings.engine)
+    required = wait and settings.engine is Engine.MODEL
+    return Summarizer(settings.engine, build_models(settings, wait=wait, required=required))
 
+
+def build_models(settings: Settings, *, wait: bool, required: bool) -> "Models":
     from summarizer.generation.models import Models
 
-    models = Models(
-        {"ko": settings.model_ko, "en": settings.model_en},
-        platformdirs.user_cache_path("yoyak"),
-        device=settings.device,
-        wait=wait,
-        required=wait and engine is Engine.MODEL,
-    )
-    return Summarizer(engine, models)
+    names = {"ko": settings.model_ko, "en": settings.model_en}
+    cache = platformdirs.user_cache_path("yoyak")
+    return Models(names, cache, device=settings.device, wait=wait, required=required)

@@ -94,15 +94,10 @@ def evaluate(
 
 
 def _recorder(settings: "Settings") -> "Recorder":
-    import platformdirs
-
+    from bot.summarizing import build_models
     from summarizer.evaluation.ungrounded import Recorder
-    from summarizer.generation.models import Models
 
-    names = {"ko": settings.model_ko, "en": settings.model_en}
-    return Recorder(
-        Models(names, platformdirs.user_cache_path("yoyak"), device=settings.device, wait=True, required=True)
-    )
+    return Recorder(build_models(settings, wait=True, required=True))
 
 
 def _summarize(summarizer: "Summarizer", comparison: "Comparison") -> list["Topic"]:
