@@ -3,18 +3,18 @@
 import asyncio
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from bot.chats.language import language_of_app
 from bot.chats.rules import Rules
 from bot.commands.call import Effect
-from bot.exports import choose_chat, read_upload
+from bot.exports import Problem, choose_chat, read_upload
 from bot.jobs.window import MOST_MESSAGES
 from bot.locales import LANGUAGES, say
 from bot.platforms.base import Platform, Undeliverable
 from bot.render.document import Document, Line, Section, Span, text_document, text_section
 from bot.render.layout import LONGEST_TITLE, lay_out, one_line
-from summarizer.errors import YoyakError
 from summarizer.pipeline import Summarizer
 
 MOST_LISTED_CHATS = 30
@@ -46,14 +46,23 @@ class FileDesk:
     def _digest(self, rules: Rules, data: bytes, caption: str, language: str) -> Document:
         try:
             chats = read_upload("file", data, rules.default_timezone)
-        except YoyakError as error:
-            return Document((Section("text", (Line((Span(str(error)),)),)),))
+        except Problem as problem:
+            return Document((_plain("text", [problem.in_language(language)]),))
         try:
             chat = choose_chat(chats, caption if len(chats) > 1 and caption else None)
-        except YoyakError:
-            names = tuple(Line((Span(one_line(c.name, LONGEST_TITLE)),)) for c in chats[:MOST_LISTED_CHATS])
-            return Document((text_section(say(language, "file_choose_chat")), Section("text", names)))
+        except Problem:
+            names = [one_line(chat.name, LONGEST_TITLE) for chat in chats[:MOST_LISTED_CHATS]]
+            return Document((text_section(say(language, "file_choose_chat")), _plain("text", names)))
         messages, deadline = chat.messages[-MOST_MESSAGES:], time.monotonic() + self.deadline
         digest = self.summarizer.digest(messages, stop=lambda: time.monotonic() > deadline)
         language = digest.language if digest.language in LANGUAGES else language
-        return lay_out(digest, messages, language, rules.default_timezone)
+        document = lay_out(digest, messages, language, rules.default_timezone)
+        notes = [note.in_language(language) for note in chat.notes]
+        if len(chat.messages) > MOST_MESSAGES:
+            notes.append(say(language, "note_capped", count=MOST_MESSAGES))
+        return replace(document, sections=(*document.sections, *(_plain("note", [note]) for note in notes)))
+
+
+def _plain(kind: Literal["text", "note"], lines: list[str]) -> Section:
+    """Not the bot's own wording, since it can hold words from the file."""
+    return Section(kind, tuple(Line((Span(line),)) for line in lines))

@@ -1,10 +1,8 @@
 """The real `yoyak serve` process against the fake Bot API."""
 
-import json
 import random
 import re
 import socket
-from datetime import datetime
 from pathlib import Path
 
 import httpx
@@ -23,19 +21,6 @@ def group(telegram):
     return TelegramGroup(telegram)
 
 
-def replay(group, path):
-    """Returns how many messages it sent, the last of them a minute ago."""
-    lines = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    end = datetime.fromisoformat(lines[-1]["time"])
-    for line in lines:
-        group.say(
-            line["speaker"],
-            line["text"],
-            ago=60 + (end - datetime.fromisoformat(line["time"])).total_seconds(),
-        )
-    return len(lines)
-
-
 def assert_one_sentence(output, fix):
     assert fix in output.splitlines()[-1]
     assert "Traceback" not in output and TOKEN not in output
@@ -45,7 +30,7 @@ def test_a_group_talks_and_gets_its_summary_and_nothing_rests_or_is_logged_in_th
     serve, group, tmp_path
 ):
     bot = serve()
-    sent = replay(group, EXAMPLES / "ko_uni_trip.jsonl")
+    sent = group.replay(EXAMPLES / "ko_uni_trip.jsonl")
     group.send("수아", "summary 500")
     assert wait_for(lambda: digests(group)) == [sent]
     assert re.search(r"https://t\.me/yoyak_test_bot\?startgroup=[\w-]{24}\n", bot.output)

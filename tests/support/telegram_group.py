@@ -1,8 +1,10 @@
 """Acts as the members of a Telegram group. All people and chats in tests are invented."""
 
 import zlib
+from datetime import UTC
 from itertools import count
 
+from bot.exports import read_chats
 from tests.support.fake_telegram import BOT
 from tests.support.running import wait_for
 
@@ -49,6 +51,17 @@ class TelegramGroup:
         message = self.message(who, text, **options)
         self.telegram.push(("message", message))
         return str(message["message_id"])
+
+    def replay(self, path):
+        """Sends a file's messages with their own pauses, the last a minute ago. Returns how many."""
+        [chat] = read_chats([path], UTC)
+        for message in chat.messages:
+            self.say(
+                message.speaker,
+                message.text,
+                ago=60 + (chat.messages[-1].time - message.time).total_seconds(),
+            )
+        return len(chat.messages)
 
     def edit(self, message_id, text):
         edited = self._messages[message_id] | {"text": text, "edit_date": int(self.telegram.clock())}
