@@ -93,5 +93,5 @@ def _run_converter(name: str, source: Path, target: Path) -> None:
         raise YoyakError(child.stdout.strip())
     cause = "it was killed" if child.returncode < 0 else child.stderr.strip().rpartition("\n")[2][:200]
     raise YoyakError(
-        f"Converting {name} failed ({cause}); check that 3 GB of memory and 1 GB of disk are free."
+        f"Converting {name} failed ({cause}); check that 2 GB of memory and 1 GB of disk are free."
     )
