@@ -13,8 +13,6 @@ from summarizer.generation.onnx_runtime.search import Search
 from summarizer.generation.profile import Profile
 from summarizer.writer import Stop
 
-# One pool serves all lanes, so a lone topic has every core, and busy lanes have about one each.
-_MOST_THREADS = 8
 # Every beam has a history of its own, so many short inputs would take more memory than a few long ones.
 _MOST_BEAMS = 48
 _SCORED_CHOICES = 16
@@ -25,10 +23,10 @@ class OnnxEngine:
     batch_tokens = 2560
 
     def __init__(self, converted: Path, profile: Profile, control: ControlIds, cores: int) -> None:
-        self.lanes, _ = lanes_and_threads(cores)
+        self.lanes, threads = lanes_and_threads(cores)
         self._profile = profile
         self._control = control
-        self._network = Network(converted, min(cores, _MOST_THREADS))
+        self._network = Network(converted, threads)
 
     def generate(self, batch: Sequence[Ids], abandoned: Stop) -> list[list[Ids]]:
         rows = _MOST_BEAMS // self._profile.beams
