@@ -144,6 +144,11 @@ class _Batch:
         chat = desk.chat
         if not desk.rules.serves(chat):
             return
+        member = (chat.key, event.message.speaker_id or "")
+        if not desk.rules.may_store(chat, self.store.consents.of([member]).get(member), math.inf):
+            # The new words may not be kept, and the old ones are withdrawn.
+            self.deleted(desk, Deleted(chat.key, event.message.id, sent_at(event.message)))
+            return
         # An edit can overtake its message, or give a picture its first words. But one from before
         # the members were told stays out.
         if sent_at(event.message) >= (chat.active_since or self.now):

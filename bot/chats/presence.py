@@ -56,6 +56,9 @@ def announce(desk: Desk, time: float) -> None:
         refusal = text_document(desk.say("not_activated", chat=native_id(chat.key)))
         desk.post(refusal, Destination(), key="announcement", delay=REFUSAL_DELAY)
         return
+    if state != "notice":
+        # A summary that waits to be posted may hold the words of members who have not agreed.
+        desk.store.jobs.rewrite(chat.key)
     if state != "undecided" and chat.active_since is None:
         chat.active_since = time
     if rules.personal:

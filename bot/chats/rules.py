@@ -33,6 +33,10 @@ class Rules:
     def consent_in(self, chat: Chat) -> Consent | None:
         return self.consent or chat.preferences.consent
 
+    def needs_agreement(self, chat: Chat) -> bool:
+        """Whether only the messages of members who agreed may be used, whatever was stored earlier."""
+        return self.consent_in(chat) != "notice"
+
     def may_store(self, chat: Chat, choice: Choice | None, sent_at: float) -> bool:
         """Whether a message may be kept, given its author's own choice."""
         consent = self.consent_in(chat)

@@ -49,7 +49,7 @@ def read_assignment(
     if not (job and chat and job.request and job.stage is Stage.WRITE):
         return None
     request = REQUEST.validate_json(job.request)
-    window = read_window(store, chat, request, now)
+    window = read_window(store, chat, request, now, rules[chat.platform].needs_agreement(chat))
 
     language = chat.preferences.language or detect_language(message.text for message in window.messages)
     if language not in LANGUAGES:

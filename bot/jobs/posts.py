@@ -38,7 +38,7 @@ def empty_post(work: Assignment) -> Document:
         key = "caught_up"
     elif not (request.at_least or request.selection.last):
         key = "empty_period"
-    elif work.chat.announced == "opt-in":
+    elif work.rules.needs_agreement(work.chat):
         return text_document(work.say("empty_opt_in"))
     else:
         key = "empty_channel" if work.rules.reads_history else "empty"
@@ -53,7 +53,7 @@ def _caveats(work: Assignment) -> Iterator[str]:
         yield work.say("note_behind")
     if work.window.capped:
         yield work.say("note_capped", count=MOST_MESSAGES)
-    if work.chat.announced == "opt-in":
+    if work.rules.needs_agreement(work.chat):
         yield work.say("note_opt_in")
     if work.chat.blind:
         yield work.say("privacy_mode")

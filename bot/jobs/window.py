@@ -21,11 +21,14 @@ class Window:
     capped: bool
 
 
-def read_window(store: Transaction, chat: Chat, request: Request, now: float) -> Window:
+def read_window(
+    store: Transaction, chat: Chat, request: Request, now: float, agreed_only: bool = False
+) -> Window:
     def read(selection: Selection) -> list[Message]:
         # Expired messages are deleted hourly; they must not show in the meantime.
         since = max(selection.since or 0, chat.kept_since(now) or 0) or None
-        return _usable(store, chat, store.messages.read(chat.key, replace(selection, since=since)))
+        messages = store.messages.read(chat.key, replace(selection, since=since))
+        return _agreed(store, chat, messages) if agreed_only else messages
 
     selection = request.selection
     limit = min(selection.last or MOST_MESSAGES + 1, MOST_MESSAGES + 1)
@@ -49,9 +52,9 @@ def read_window(store: Transaction, chat: Chat, request: Request, now: float) ->
 
 
 def still_stored(store: Transaction, chat: Chat, messages: Sequence[Message]) -> bool:
-    """Whether none of these has been edited or erased since `chat` was read. Locks the chat."""
+    """Whether none of these has been edited, erased or put under other terms since `chat` was read. Locks the chat."""
     current = store.chats.find(chat.key)
-    if current is None or current.moved_to:
+    if current is None or current.moved_to or current.announced != chat.announced:
         return False
     if current.revisions == chat.revisions or not messages:
         return True
@@ -62,9 +65,7 @@ def still_stored(store: Transaction, chat: Chat, messages: Sequence[Message]) ->
     return all(stored.get(message.id) == message.text for message in messages)
 
 
-def _usable(store: Transaction, chat: Chat, messages: list[Message]) -> list[Message]:
-    if chat.announced != "opt-in":
-        return messages
+def _agreed(store: Transaction, chat: Chat, messages: list[Message]) -> list[Message]:
     # A chat can move to opt-in with everybody's messages already stored.
     choices = store.consents.of((chat.key, message.speaker_id or "") for message in messages)
     agreed = {user for (_, user), choice in choices.items() if choice.agreed}
