@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from aiohttp import web
 from telegram import (
@@ -17,7 +18,7 @@ from telegram import (
     LinkPreviewOptions,
     ReplyParameters,
 )
-from telegram.error import BadRequest, Forbidden
+from telegram.error import BadRequest, Forbidden, TelegramError
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
@@ -96,7 +97,6 @@ class Telegram(Platform):
                     await self._receiver.run()
             finally:
                 menus.cancel()
-                self._receiver.caught_up = False
         except REJECTED_TOKEN:
             raise YoyakError(WRONG_TOKEN) from None
         except BadRequest:
@@ -148,18 +148,18 @@ class Telegram(Platform):
     async def is_admin(self, chat: str, user: str) -> bool:
         with translated_errors(chat, self._clock):
             try:
-                return (await self._member(chat, user)).status in _ADMINS
+                return (await self._member(chat, user))["status"] in _ADMINS
             except BadRequest:
                 # Looking up one member is only promised to bots that are admins themselves.
-                admins = await self._bot.get_chat_administrators(native_id(chat), read_timeout=5)
-                return any(str(admin.user.id) == user for admin in admins)
+                admins = await self._look_up("getChatAdministrators", chat)
+                return any(str(admin["user"]["id"]) == user for admin in admins)
 
     async def is_member(self, chat: str, user: str) -> bool:
         if user.startswith("-"):
             return True  # It wrote there, and `post` will send it nothing but the link to a private chat.
         try:
             with translated_errors(chat, self._clock):
-                return is_in_chat((await self._member(chat, user)).to_dict())
+                return is_in_chat(await self._member(chat, user))
         except Undeliverable:
             return False
 
@@ -183,6 +183,8 @@ class Telegram(Platform):
         events: list[Event] = []
         for update in updates:
             try:
+                if self._translator.privacy_mode and "my_chat_member" in update:
+                    await self._recheck_privacy_mode()
                 event = self._translator.translate(update)
             except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
                 log.exception("Skipped an update of an unknown shape.")
@@ -194,6 +196,12 @@ class Telegram(Platform):
         if events:
             await accept(events)
 
+    async def _recheck_privacy_mode(self) -> None:
+        """The cure that the bot names, turning it off and adding the bot again, includes no restart."""
+        with suppress(TelegramError):
+            me = await self._bot.get_me(read_timeout=5)
+            self._translator.privacy_mode = me.can_read_all_group_messages is False
+
     async def _is_blind(self, chat: str) -> bool | None:
         if not self._translator.privacy_mode or chat in self._translator.overheard:
             return False
@@ -201,8 +209,13 @@ class Telegram(Platform):
             return not await self.is_admin(chat, str(self._bot.id))
         return None
 
-    async def _member(self, chat: str, user: str) -> ChatMember:
-        return await self._bot.get_chat_member(native_id(chat), int(user), read_timeout=5)
+    async def _member(self, chat: str, user: str) -> Json:
+        member: Json = await self._look_up("getChatMember", chat, user_id=int(user))
+        return member
+
+    async def _look_up(self, method: str, chat: str, **more: int) -> Any:
+        """As plain JSON: the SDK's objects insist on every right that its own version of the API lists."""
+        return await self._bot.do_api_request(method, {"chat_id": native_id(chat), **more}, read_timeout=5)
 
     async def _send(self, to: str, about: str, destination: Destination, document: Document) -> None:
         text = to_html(document, native_id(about))

@@ -5,6 +5,7 @@ import hashlib
 import hmac
 import logging
 from collections.abc import Awaitable, Callable
+from time import time
 
 from aiohttp import web
 from telegram import Bot
@@ -21,6 +22,7 @@ Handle = Callable[[list[Json]], Awaitable[None]]
 
 FULL_BATCH = 100
 LONG_POLL_SECONDS = 25
+POLL_SLACK = 10
 CONFLICTS_TO_GIVE_UP = 3
 ANSWER_WITHIN = 50
 """Telegram hangs up on a webhook after 60 seconds."""
@@ -55,14 +57,28 @@ class Poller:
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self.caught_up = False
+        self._drained = False
+        self._answer_due = 0.0
+
+    @property
+    def caught_up(self) -> bool:
+        """By the wall clock, since a machine that wakes from sleep still waits on its dead poll."""
+        return self._drained and time() < self._answer_due
 
     async def run(self, handle: Handle) -> None:
         await until_reached(self._bot.delete_webhook)
+        try:
+            await self._poll(handle)
+        finally:
+            self._drained = False
+
+    async def _poll(self, handle: Handle) -> None:
         outage, conflict = Outage(longest_wait=10), Outage(longest_wait=10)
         offset, established = None, False
         while True:
-            wait = LONG_POLL_SECONDS if self.caught_up else 0
+            self._drained = self.caught_up
+            wait = LONG_POLL_SECONDS if self._drained else 0
+            self._answer_due = time() + wait + POLL_SLACK
             asked = {
                 "offset": offset,
                 "limit": FULL_BATCH,
@@ -70,7 +86,7 @@ class Poller:
                 "allowed_updates": WANTED_UPDATES,
             }
             try:
-                updates = await self._bot.do_api_request("getUpdates", asked, read_timeout=wait + 10)
+                updates = await self._bot.do_api_request("getUpdates", asked, read_timeout=wait + POLL_SLACK)
             except REJECTED_TOKEN:
                 raise
             except Conflict:
@@ -80,16 +96,16 @@ class Poller:
                 await conflict.wait(SECOND_POLLER)
                 continue
             except TelegramError as error:
-                self.caught_up = False
+                self._drained = False
                 await _wait_out(error, outage)
                 continue
             outage.end()
             if wait:
                 established = True
                 conflict.end()
-            self.caught_up = self.caught_up and len(updates) < FULL_BATCH
+            self._drained = self._drained and len(updates) < FULL_BATCH
             await handle(updates)
-            self.caught_up = len(updates) < FULL_BATCH
+            self._drained = len(updates) < FULL_BATCH
             # Not the highest id ever seen: after an idle week, Telegram starts again from a random one.
             offset = updates[-1]["update_id"] + 1 if updates else None
 

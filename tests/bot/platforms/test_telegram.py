@@ -1,5 +1,6 @@
 """What is particular to Telegram. What holds on every platform is in ../behaviour."""
 
+import time
 from itertools import count
 
 import pytest
@@ -351,3 +352,65 @@ def test_menus_are_registered_in_both_languages(group, telegram):
     }
     assert "threshold" in names["all_chat_administrators", "ko"]
     assert "summary" in names["all_group_chats", None] and "threshold" not in names["all_group_chats", None]
+
+
+def test_a_server_that_lists_fewer_rights_than_the_sdk_expects_is_understood(group, telegram, monkeypatch):
+    monkeypatch.setattr("tests.support.fake_telegram.RIGHTS", {})
+    chatter(group, 3)
+    group.set_admin("Joon", True)
+    assert group.command("Joon", "threshold 50").text.startswith("✓")
+    group.allow_private_posts(ADMIN)
+    group.command(ADMIN, "catchup")
+    assert covered(group.private_posts(ADMIN)[0]) == 3
+
+
+def test_turning_privacy_mode_off_and_adding_the_bot_again_needs_no_restart(telegram, start):
+    telegram.privacy_mode = True
+    group = start()
+    group.add_bot()
+    telegram.privacy_mode = False
+    group.remove_bot()
+    group.add_bot()
+    chatter(group, 3)
+    group.wait(DAY)
+    assert ["privacy mode" in post.text for post in group.posts] == [True, False, False]
+
+
+def test_after_the_machine_has_slept_a_digest_waits_for_the_backlog(group, telegram, monkeypatch):
+    chatter(group, 4)
+    group.settle()
+    wait_for(lambda: telegram._poll and not telegram._poll.is_set())
+    # They wait at Telegram, and the open poll hears nothing of them.
+    unheard = [group.message("Mina", line) for line in LINES]
+    telegram.updates.extend({"update_id": next(telegram.update_ids), "message": m} for m in unheard)
+    monkeypatch.setattr("bot.platforms.telegram.receiving.time", lambda: time.time() + DAY)
+    assert not group.bot.platform.caught_up
+    group.bot.clock.advance(22 * HOUR)
+    telegram.push()
+    group.settle()
+    assert digests(group) == [9]
+
+
+def test_moving_to_opt_in_reaches_a_waiting_summary_and_later_edits(start):
+    group = start(consent="")
+    group.command(ADMIN, "consent notice")
+    _, by_joon, *_ = chatter(group, 9)
+    group.command("Mina", "optin")
+    group.break_posting()
+    group.command("Mina", "summary")
+    group.command(ADMIN, "consent opt-in")
+    group.break_posting(False)
+    group.wait(60)
+    assert digests(group) == [3]
+    group.edit(by_joon, "new words without consent")
+    assert len(stored(group)) == 8 and "new words without consent" not in stored(group)
+
+
+def test_the_operators_move_to_opt_in_holds_before_anyone_speaks(start):
+    group = start()
+    chatter(group, 9)
+    group.command("Mina", "optin")
+    group = start(consent="opt-in")
+    group.wait(DAY)
+    assert digests(group) == [3]
+    assert "only members who agreed" in group.posts[-1].text
