@@ -9,9 +9,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from summarizer.errors import YoyakError
+from summarizer.generation.checkpoint import holds_any
+from summarizer.training.report import say
 
 _WORK = "unfinished"
-_RUN = "run.lock"
+_LOCK = "run.lock"
+_FINGERPRINT = "fingerprint"
 _FINISHED = "config.json"
 
 
@@ -25,8 +28,8 @@ class Workspace:
 
     def resume_point(self, fingerprint: str) -> Path | None:
         """The last whole checkpoint of the run with this fingerprint."""
-        marker = self.checkpoints / "fingerprint"
-        saved = self._saved()
+        marker = self.checkpoints / _FINGERPRINT
+        saved = self.saved_checkpoints()
         if not saved:
             marker.write_text(fingerprint)
         elif marker.read_text() != fingerprint:
@@ -38,10 +41,10 @@ class Workspace:
             shutil.rmtree(cut_short)
         return max(saved, key=lambda path: int(path.name.rpartition("-")[2]), default=None)
 
-    def _saved(self) -> list[Path]:
+    def saved_checkpoints(self) -> list[Path]:
         return [path for path in self.checkpoints.glob("checkpoint-*") if _is_whole(path)]
 
-    def _publish(self) -> None:
+    def publish(self) -> None:
         # The config goes last: with it, the folder is a model.
         for path in sorted(self.model.iterdir(), key=lambda path: path.name == _FINISHED):
             # safetensors writes for its owner alone, and the bot may run as another user.
@@ -53,10 +56,10 @@ class Workspace:
 def claim(out: Path) -> Iterator[Workspace]:
     """What the block leaves in `Workspace.model` becomes `out`. A failure keeps only checkpoints."""
     space = Workspace(out)
-    lock = FileLock(space.checkpoints / _RUN, blocking=False)
+    lock = FileLock(space.checkpoints / _LOCK, blocking=False)
     try:
         existed = out.exists()
-        ours = (space.checkpoints / _RUN).exists() and not (out / _FINISHED).exists()
+        ours = holds_any(space.checkpoints, (_LOCK, _FINGERPRINT)) and not (out / _FINISHED).exists()
         if existed and not ours and (not out.is_dir() or any(out.iterdir())):
             raise YoyakError(f"{out} is in use, and nothing in it was changed; choose a new or empty --out.")
         space.checkpoints.mkdir(parents=True, exist_ok=True)
@@ -71,13 +74,17 @@ def claim(out: Path) -> Iterator[Workspace]:
         shutil.rmtree(space.model, ignore_errors=True)
         space.model.mkdir()
         yield space
-        space._publish()
+        space.publish()
+    except KeyboardInterrupt:
+        if space.saved_checkpoints():
+            say("Stopped. Repeat the command to resume.")
+        raise
     except OSError as error:
         raise YoyakError(
             f"Cannot write to {out} ({error.strerror}); fix that and repeat the command."
         ) from None
     finally:
-        done = (out / _FINISHED).exists() or not space._saved()
+        done = (out / _FINISHED).exists() or not space.saved_checkpoints()
         lock.release()
         if done:
             shutil.rmtree(space.checkpoints)

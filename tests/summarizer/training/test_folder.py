@@ -57,7 +57,7 @@ def test_an_interrupted_run_resumes_to_the_very_same_weights(
     train(*arguments, "--out", tmp_path / "whole")
     with monkeypatch.context() as patch:
         interrupt_at(5, patch)
-        assert train(*arguments, "--out", out).exit_code != 0
+        assert "Repeat the command to resume" in train(*arguments, "--out", out).stderr
     before = contents(out)
     for other in ([*arguments, "--seed", 1], ["vocab", pairs]):
         with pytest.raises(YoyakError, match="unfinished run with other data or options"):
