@@ -1,10 +1,13 @@
 """Works out which messages of an export a live chat may be given."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from bot.chats.desk import Desk
+from bot.chats.rules import was_forgotten
+from bot.commands.names import command_named
 from bot.exports import Chat as Export
 from storage.chat import native_id
 from storage.messages import Selection, sent_at
@@ -13,6 +16,8 @@ from summarizer.message import Message
 IMPORTED = "import-"
 UNMATCHED = "name:"
 """Stands in for a user's id, so that admins can still erase an unmatched author by name."""
+
+_COMMAND = re.compile(r"/([^\s@/]+)(@\w+)?(?:\s|$)")
 
 
 @dataclass(slots=True)
@@ -50,13 +55,19 @@ def plan_import(desk: Desk, export: Export) -> ImportPlan:
     # Under other ids, a message is known by its minute and its words.
     twins = Counter(content for stored_id, content in stored.items() if stored_id not in ids)
     blanked = store.messages.blanked(chat.key)
-    blanked_times = {time for blanked_id, time in blanked.items() if blanked_id not in ids and not same_ids}
+    # Even an export of this very chat has other ids for what was imported, or said before a move.
+    renamed = (IMPORTED, desk.rules.moved_id_prefix or IMPORTED) if same_ids else ""
+    blanked_times = {time for key, time in blanked.items() if key not in ids and key.startswith(renamed)}
     choices = store.consents.of((chat.key, message.speaker_id or "") for message in messages)
     anyone_refused = store.consents.anyone_refused(chat.key)
     kept_since = chat.kept_since(desk.now)
 
     for message in messages:
         time, user = sent_at(message), message.speaker_id or ""
+        # The bot's old summaries also quote messages that have since been erased.
+        if message.id not in stored and (user == desk.rules.own_id or _is_command(message.text)):
+            plan.left_out["are commands, or the bot's own posts"] += 1
+            continue
         if unmatched := user.startswith(UNMATCHED):
             plan.unmatched.add(message.speaker)
         if message.id in stored or twins[_content(message)] > 0:
@@ -66,7 +77,7 @@ def plan_import(desk: Desk, export: Export) -> ImportPlan:
             plan.left_out[f"are older than the retention of {chat.preferences.retention_days} days"] += 1
         elif not desk.rules.may_store(chat, choices.get((chat.key, user)), time):
             plan.left_out["lack their author's consent"] += 1
-        elif message.id in blanked or time in blanked_times:
+        elif message.id in blanked or time in blanked_times or was_forgotten(chat, user, time):
             plan.left_out["were erased, or sent without consent"] += 1
         elif unmatched and anyone_refused:
             plan.left_out["have an unmatched author, who may be a member who opted out"] += 1
@@ -77,8 +88,13 @@ def plan_import(desk: Desk, export: Export) -> ImportPlan:
 
 def _shares_ids(key: str, export: Export) -> bool:
     """In a Telegram basic group, each account numbers the messages in its own way."""
-    basic_group = export.source == "telegram" and not key.startswith("telegram:-100")
+    basic_group = export.source == "telegram" and not re.fullmatch(r"telegram:-[0-9]{13,}", key)
     return native_id(key) == (export.name if export.source == "lines" else export.id) and not basic_group
+
+
+def _is_command(text: str) -> bool:
+    found = _COMMAND.match(text)
+    return bool(found and (found[2] or command_named(found[1])))
 
 
 def _content(message: Message) -> tuple[int, str]:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from bot.chats import presence
 from bot.chats.desk import Desk
 from bot.chats.language import note_language
-from bot.chats.rules import Rules
+from bot.chats.rules import Rules, was_forgotten
 from bot.commands.call import Effect
 from bot.commands.router import activates, run_command
 from bot.events import Command, Deleted, Edited, Event, Joined, Moved, Removed, Said
@@ -125,9 +125,7 @@ class _Batch:
             chat, message, time = desk.chat, said.message, sent_at(said.message)
             if time < (chat.kept_since(self.now) or time):
                 continue
-            if said.past and any(
-                time < chat.erased_before.get(user or "", 0) for user in (None, message.speaker_id)
-            ):
+            if said.past and was_forgotten(chat, message.speaker_id, time):
                 continue
             choice = choices.get((chat.key, message.speaker_id or ""))
             # Live messages come in order, which says more exactly than a clock what followed a consent.

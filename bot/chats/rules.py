@@ -11,6 +11,11 @@ from storage.chat import Chat, Consent, native_id
 from storage.consents import Choice
 
 
+def was_forgotten(chat: Chat, user: str | None, sent_at: float) -> bool:
+    """Whether an earlier erasure covers a message that is only now fetched or imported."""
+    return any(sent_at < chat.erased_before.get(whose or "", 0) for whose in (None, user))
+
+
 @dataclass(frozen=True, slots=True)
 class Rules:
     default_timezone: ZoneInfo
@@ -23,6 +28,9 @@ class Rules:
     moved_id_prefix: str = ""
     """Marks the ids from before a chat moved, where the platform numbers the new chat's messages afresh."""
     reads_history: bool = False
+    own_id: str | None = None
+    """The bot's own user id, where an export does not tell its posts from members' messages."""
+    takes_files: bool = False
     personal: bool = False
     """One person at a terminal: no notices, no rate limits, and no timed posts or expiry unless asked for."""
 
@@ -53,6 +61,7 @@ class Rules:
 
 def rules_from(settings: Settings) -> Mapping[str, Rules]:
     """By platform."""
+    token = settings.telegram_token
     return {
         "telegram": Rules(
             settings.timezone,
@@ -60,6 +69,8 @@ def rules_from(settings: Settings) -> Mapping[str, Rules]:
             consent=settings.telegram_consent,
             reports_deletions=False,
             moved_id_prefix="old-",
+            own_id=token.get_secret_value().strip().partition(":")[0] if token else None,
+            takes_files=True,
         ),
         "slack": Rules(
             settings.timezone, command_prefix="/summary ", inviter_is_admin=True, reads_history=True

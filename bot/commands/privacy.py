@@ -1,12 +1,14 @@
 """/optout, /optin, /forget and /privacy."""
 
 import secrets
+from dataclasses import replace
 
 from bot.chats.desk import Desk
 from bot.commands.arguments import read_count
 from bot.commands.call import Call, Refusal
 from bot.commands.names import words_of
 from bot.commands.settings import describe_consent
+from bot.jobs import schedule
 from bot.render.document import Button, text_document
 from storage.chat import Chat, Erasure
 from storage.messages import Selection
@@ -17,7 +19,7 @@ CONFIRM_WITHIN = 600
 def optout(call: Call) -> None:
     desk, user = call.desk, call.command.user
     desk.store.consents.choose(desk.chat.key, user, False, call.command.time)
-    desk.store.erase(desk.chat, Selection(user=user))
+    _erase_from(call, desk.chat, Selection(user=user))
     call.tell(desk.say("opted_out"))
 
 
@@ -83,10 +85,13 @@ def _erase(call: Call, selection: Selection) -> None:
 
 
 def _erase_from(call: Call, chat: Chat, selection: Selection) -> int:
-    """Also reaches the messages that have yet to be fetched from the chat's history."""
-    if call.desk.rules.reads_history and not (selection.last or selection.id):
+    """Also reaches what has yet to be fetched from the chat's history, and a member's part of any import."""
+    desk = replace(call.desk, chat=chat)
+    if (selection.user or desk.rules.reads_history) and not (selection.last or selection.id):
         chat.erased_before[selection.user or ""] = call.command.time
-    return call.desk.store.erase(chat, selection)
+    if count := desk.store.erase(chat, selection):
+        schedule.recount(desk)
+    return count
 
 
 def _propose_member(call: Call, name: str) -> None:

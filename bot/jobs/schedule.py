@@ -1,10 +1,12 @@
 """When a chat is owed a threshold post, a digest, or preparation. Its next such moment is `Chat.wake_at`."""
 
 import math
+from dataclasses import replace
 
 from bot.chats.desk import Desk
 from bot.jobs.calendar import after_quiet_hours, last_time, next_time
 from bot.jobs.payloads import Request
+from bot.jobs.window import MOST_MESSAGES
 from bot.platforms.base import Destination
 from storage.chat import DAY, Quiet, Unsummarized
 from storage.jobs import Lane
@@ -35,6 +37,15 @@ def count_message(desk: Desk, message: Message, arrival: int) -> None:
     waiting.after_arrival = min(waiting.after_arrival, arrival - 1)
     if waiting.count >= chat.preferences.threshold:
         chat.over_threshold = _extended(chat.over_threshold, desk.now)
+
+
+def recount(desk: Desk) -> None:
+    """After an erasure, so that a threshold post does not come for a handful of messages."""
+    chat = desk.chat
+    for room, waiting in chat.unsummarized.items():
+        remaining = replace(_unsummarized(desk, room), last=min(waiting.count, MOST_MESSAGES))
+        waiting.count = len(desk.store.messages.read(chat.key, remaining))
+    plan(desk)
 
 
 def plan(desk: Desk) -> None:
@@ -90,6 +101,16 @@ def _extended(quiet: Quiet | None, now: float) -> Quiet:
 def _full_rooms(desk: Desk) -> list[str]:
     threshold = desk.chat.preferences.threshold or math.inf
     return [room for room, waiting in desk.chat.unsummarized.items() if waiting.count >= threshold]
+
+
+def _unsummarized(desk: Desk, room: str) -> Selection:
+    chat, waiting = desk.chat, desk.chat.unsummarized[room]
+    return Selection(
+        waiting.since,
+        after_arrival=waiting.after_arrival,
+        through_arrival=chat.arrivals,
+        thread=room if chat.forum else None,
+    )
 
 
 def _digest_due(desk: Desk) -> float:
@@ -159,14 +180,8 @@ def _order_digest(desk: Desk) -> None:
 def _order_threshold_posts(desk: Desk) -> None:
     chat = desk.chat
     for room in _full_rooms(desk):
-        waiting = chat.unsummarized.pop(room)
-        selection = Selection(
-            waiting.since,
-            after_arrival=waiting.after_arrival,
-            through_arrival=chat.arrivals,
-            thread=room if chat.forum else None,
-        )
-        request = Request("threshold", selection, desk.now, chat.preferences.length)
+        request = Request("threshold", _unsummarized(desk, room), desk.now, chat.preferences.length)
+        del chat.unsummarized[room]
         desk.order(request, Destination(thread=room or None), Lane.AUTOMATIC)
     chat.automatic_post_at = desk.now
     chat.over_threshold = None

@@ -52,7 +52,7 @@ def read_window(
 
 
 def still_stored(store: Transaction, chat: Chat, messages: Sequence[Message]) -> bool:
-    """Whether none of these has been edited, erased or put under other terms since `chat` was read. Locks the chat."""
+    """Whether neither these nor the chat's consent has changed since `chat` was read. Locks the chat."""
     current = store.chats.find(chat.key)
     if current is None or current.moved_to or current.announced != chat.announced:
         return False

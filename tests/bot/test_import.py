@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.app import app
+from tests.support.fake_telegram import BOT
 from tests.support.talk import covered, digests, stored
 from tests.support.telegram_group import ADMIN, TelegramGroup
 
@@ -37,7 +38,7 @@ def kakao(path, *rows):
     return path
 
 
-def telegram_export(path, group, *messages):
+def telegram_export(path, group, *messages, **chat):
     entries = [
         {
             "id": message["message_id"],
@@ -51,7 +52,7 @@ def telegram_export(path, group, *messages):
         for message in messages
     ]
     export = {"name": "Hiking", "type": "private_supergroup", "id": -group.id - 10**12, "messages": entries}
-    path.write_text(json.dumps(export))
+    path.write_text(json.dumps(export | chat))
     return path
 
 
@@ -107,3 +108,42 @@ def test_an_unknown_or_undecided_chat_is_refused(group, tmp_path, monkeypatch):
     monkeypatch.delenv("YOYAK_TELEGRAM_CONSENT")
     assert "/consent" in run_import(file, group.id)
     assert stored(group) == []
+
+
+def test_commands_and_the_bots_own_posts_are_not_talk(group, tmp_path):
+    typed = ["/summary 3h", "/요약", "/roll@dice_bot", "/etc/hosts is empty", "/tmp is full"]
+    messages = [group.message("Mina", text, ago=3600) for text in typed]
+    messages.append(group.message("yoyak", "Joon: “since erased”", ago=3600, **{"from": BOT}))
+    report = run_import(telegram_export(tmp_path / "result.json", group, *messages), group.id)
+    assert "4 are commands, or the bot's own posts" in report
+    assert stored(group) == ["/etc/hosts is empty", "/tmp is full"]
+
+
+def test_a_members_forget_also_covers_what_is_imported_later(group, tmp_path):
+    older = [group.message(who, f"older by {who}", ago=3600) for who in ("Mina", "Joon")]
+    group.command("Mina", "forget")
+    report = run_import(telegram_export(tmp_path / "result.json", group, *older), group.id)
+    assert "1 were erased" in report and "Imported 1" in report
+    assert stored(group) == ["older by Joon"]
+
+
+def test_what_was_erased_before_a_move_stays_erased(group, telegram, tmp_path):
+    basic = TelegramGroup(telegram, group.bot, -55, type="group")
+    grown = TelegramGroup(telegram, group.bot, -1005555555555)
+    said = [basic.message("Mina", "kept", ago=60), basic.message("Mina", "erased", ago=30)]
+    telegram.push(*[("message", message) for message in said])
+    basic.command("Mina", "forget 1")
+    basic.say(ADMIN, None, migrate_to_chat_id=grown.id)
+    basic.settle()
+    exported = [message | {"message_id": message["message_id"] - 10**9} for message in said]
+    run_import(telegram_export(tmp_path / "result.json", grown, *exported), grown.id)
+    assert stored(grown) == ["kept"]
+
+
+def test_a_basic_groups_export_never_takes_the_id_of_a_message_to_come(group, telegram, tmp_path):
+    basic = TelegramGroup(telegram, group.bot, -1001234567, type="group")
+    older = basic.message("Mina", "older", ago=3600, message_id=500)
+    file = telegram_export(tmp_path / "result.json", basic, older, type="private_group", id=-basic.id)
+    assert "Imported 1" in run_import(file, basic.id)
+    basic.say("Joon", "live", message_id=500)
+    assert stored(basic) == ["older", "live"]
