@@ -58,8 +58,10 @@ async def typed_lines() -> AsyncIterator[str]:
     lines: asyncio.Queue[str | None] = asyncio.Queue(maxsize=100)
 
     def read() -> None:
-        for line in sys.stdin:
-            asyncio.run_coroutine_threadsafe(lines.put(line), loop).result()
+        # Backspace over Hangul leaves half a character in many terminals.
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as typed:
+            for line in typed:
+                asyncio.run_coroutine_threadsafe(lines.put(line), loop).result()
         asyncio.run_coroutine_threadsafe(lines.put(None), loop)
 
     # A daemon, since nothing can interrupt a read from the keyboard at exit.

@@ -1,8 +1,9 @@
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.support.running import history, yoyak
+from tests.support.running import PATIENCE, YOYAK, history, yoyak
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TALK = "수아: 토요일 10:30에 강릉 가자\nhttps://example.com/ktx\n건우: 좋아 기차는 내가 예매할게\n"
@@ -57,3 +58,12 @@ def test_a_wrong_or_missing_key_is_named_and_loses_nothing(tmp_path):
 
 def test_an_unknown_chat_is_named():
     assert "No one chat is stored" in yoyak("history", "-100999").stderr
+
+
+def test_a_byte_order_mark_and_half_a_character_stop_nothing():
+    typed = "\ufeff수아: 강릉".encode() + "가".encode()[:2] + "\n건우: 좋아\n".encode()
+    subprocess.run([YOYAK, "chat"], input=typed, check=True, capture_output=True, timeout=PATIENCE)
+    assert [(line["speaker"], line["text"]) for line in history()] == [
+        ("수아", "강릉\ufffd"),
+        ("건우", "좋아"),
+    ]
