@@ -90,6 +90,7 @@ def _help(call: Call) -> None:
 
     lines = [
         desk.say("help_intro"),
+        *([desk.say("help_private")] if call.command.private and desk.rules.takes_files else []),
         "",
         *listing(FOR_MEMBERS),
         "",

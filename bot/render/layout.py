@@ -49,6 +49,15 @@ def one_line(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
+def title_line(title: str) -> Line:
+    return Line((Span(one_line(title, LONGEST_TITLE), Style.BOLD),))
+
+
+def _quotation(point: Point) -> Iterator[Span]:
+    yield Span(f"{one_line(point.speaker or '', LONGEST_NAME)}: ", Style.MUTED)
+    yield Span(f"“{one_line(point.text, LONGEST_POINT)}”", Style.QUOTE)
+
+
 class _Layout:
     def __init__(
         self, digest: Digest, messages: Sequence[Message], language: str, timezone: ZoneInfo
@@ -72,7 +81,7 @@ class _Layout:
         if left_out := sum(not topic.shown for topic in digest.topics):
             parts.append(say(language, "topics_left_out", count=left_out))
         coverage = Line((Span(" · ".join(parts), Style.MUTED),))
-        heading = (Line((Span(one_line(title, LONGEST_TITLE), Style.BOLD),)),) if title else ()
+        heading = (title_line(title),) if title else ()
         return Section("header", (*heading, coverage))
 
     def topic(self, number: int, topic: Topic) -> Section:
@@ -96,6 +105,8 @@ class _Layout:
     def highlight(self, item: Point | Action | Link) -> Iterator[Span]:
         if isinstance(item, Link):
             return chain([Span(item.url, Style.URL)], self.citation(item.sources[0], named=False))
+        if isinstance(item, Point) and item.speaker:
+            return self.point(item)
         speaker = item.speaker or self.by_id[item.sources[0]].speaker
         remarks = []
         if isinstance(item, Action):
@@ -106,12 +117,13 @@ class _Layout:
         return self.point(Point(item.text, item.sources, speaker), " ".join(remarks))
 
     def point(self, point: Point, remark: str = "") -> Iterator[Span]:
-        text = one_line(point.text, LONGEST_POINT)
         if point.speaker is None:
-            yield Span(text)
+            yield Span(one_line(point.text, LONGEST_POINT))
         else:
-            yield Span(f"{one_line(point.speaker, LONGEST_NAME)}: ", Style.MUTED)
-            yield Span(f"“{text}”", Style.QUOTE)
+            yield from _quotation(point)
+        if point.answers:
+            yield Span(" ↩ ", Style.MUTED)
+            yield from _quotation(point.answers)
         if remark:
             yield Span(f" {remark}")
         yield from self.citation(point.sources[0], named=point.speaker is not None)

@@ -414,3 +414,12 @@ def test_the_operators_move_to_opt_in_holds_before_anyone_speaks(start):
     group.wait(DAY)
     assert digests(group) == [3]
     assert "only members who agreed" in group.posts[-1].text
+
+
+def test_in_private_the_bot_says_what_works_there_and_which_group_has_no_news(group):
+    group.say("Noor", "good night")
+    group.write_privately("Noor", "/start")
+    group.write_privately("Noor", "/catchup")
+    welcome, answer = (post.text for post in group.private_posts("Noor"))
+    assert "KakaoTalk" in welcome and "KakaoTalk" not in group.command("Noor", "help").text
+    assert "Hiking club" in answer and "Nothing new" in answer
