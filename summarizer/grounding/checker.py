@@ -22,13 +22,14 @@ _CHECKS = {
     "wrong person": attribution.wrong_person,
     "unproven person": attribution.unproven_person,
     "only asked": polarity.only_asked,
+    "never agreed": polarity.never_agreed,
     "spliced": facts.spliced,
 }
 _MOST_SOURCES = 3
 _LATER_MESSAGES = 300
 _LONGEST_CANDIDATE = 4000
 _SAME_WORDS = 0.8
-_REFUTED = ("wrong person", "negation", "only asked")
+_REFUTED = ("wrong person", "negation", "only asked", "never agreed")
 _NEEDS_A_PERSON = re.compile(r"(?:He|She|His|Her)\b|그는|그녀")
 _LEANS_BACK = re.compile(
     r"(?:It|This|That|But|However|So|Therefore|Then)\b|그러나|하지만|그래서|그러자|이에 "

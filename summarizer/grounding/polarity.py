@@ -1,6 +1,7 @@
 """Whether a sentence says yes where the chat says no, or the reverse."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from summarizer.grounding.claim import Claim
@@ -12,6 +13,7 @@ _REFUSAL = re.compile(
     r"|\w+ would rather|아니|아뇨|안 ?[돼됨된됩]|못 )",
     re.IGNORECASE,
 )
+_GROUP = 3
 _UNDECIDED = re.compile(r"\b(?:want|need|look|try|would|if|whether|how)|[는은인할을]지|싶|고민")
 
 
@@ -32,6 +34,21 @@ def only_asked(claim: Claim, chat: Evidence) -> bool:
         not clause.says_no and _comes_from(clause, chat, VERB_MATCH, _is_left_open)
         for clause in claim.clauses
     )
+
+
+def never_agreed(claim: Claim, chat: Evidence) -> bool:
+    """In a group, the model joins a suggestion that got no yes to something that somebody did promise."""
+    if len(chat.everyone) < _GROUP or _UNDECIDED.search(claim.text):
+        return False
+    for clause in (clause for clause in claim.clauses if not (clause.says_no or clause.reports)):
+        sole_sources = [said[0] for term in set(clause.terms) if len(said := chat.said.get(term, ())) == 1]
+        questions = (said for said in sole_sources if said.clause.asks)
+        failed = Counter(
+            said.turn for said in questions if _is_refused(said, chat) or _is_left_open(said, chat)
+        )
+        if max(failed.values(), default=0) >= CLOSE_MATCH:
+            return True
+    return False
 
 
 def _is_denied(clause: Clause, chat: Evidence) -> bool:

@@ -346,3 +346,17 @@ def test_a_number_holds_exactly_when_the_chat_has_it(said, written):
     chat = f"Ann: the invoice total is {said:,} dollars"
     assert summary(chat, f"The invoice total is ${said}.")
     assert bool(summary(chat, f"The invoice total is ${written}.")) == (said == written)
+
+
+@pytest.mark.parametrize(
+    ("answer", "holds"), [("nah", False), ("the invoice went out", False), ("yes", True)]
+)
+def test_a_promise_takes_on_a_suggestion_only_if_somebody_agreed_to_it(answer, holds):
+    chat = f"""
+        Ann: the bakery is upset about the late flour
+        Bob: should we give them a spare sack
+        Cy: {answer}
+        Bob: I will visit the bakery today
+    """
+    assert summary(chat, "Bob will visit the bakery.")
+    assert bool(summary(chat, "Bob will visit the bakery with a spare sack.")) == holds
