@@ -13,6 +13,8 @@ class Point:
     sources: tuple[str, ...]
     speaker: str | None = None
     """Who said it, for a quotation. None for a sentence that a model wrote."""
+    answers: "Point | None" = None
+    """The earlier words without which a short quotation would make no sense."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,6 +51,7 @@ def characters_of(titles: Sequence[str], highlights: Highlights) -> int:
     texts = [
         *titles,
         *(point.text for point in (*highlights.decisions, *highlights.questions)),
+        *(point.answers.text for point in highlights.decisions if point.answers),
         *(action.text for action in highlights.actions),
         *(link.url for link in highlights.links),
     ]

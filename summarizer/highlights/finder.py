@@ -59,8 +59,9 @@ def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: i
 
 
 def _quote(chat: Conversation, decision: Decision) -> Point:
-    text, lines = word(chat, decision)
-    return Point(text, _sources(lines), decision.quoted.speaker)
+    text, matter, lines = word(chat, decision)
+    answers = Point(matter.quote(), _sources([matter]), matter.speaker) if matter else None
+    return Point(text, _sources(lines), decision.quoted.speaker, answers)
 
 
 def _keep(

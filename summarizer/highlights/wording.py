@@ -22,13 +22,11 @@ def is_clear(chat: Conversation, decision: Decision) -> bool:
     return meant and bool(telling) and " " in quoted.plain and not quoted.offers_several
 
 
-def word(chat: Conversation, decision: Decision) -> tuple[str, list[Line]]:
-    """The quotation and the lines that it rests on, the quoted one first."""
+def word(chat: Conversation, decision: Decision) -> tuple[str, Line | None, list[Line]]:
+    """The quotation, the line that gives it its subject, and all that it rests on, the quoted one first."""
     text, lines = chat.passage(decision.quoted, Act.SETTLE, Act.PROPOSE, Act.ANNOUNCE)
     matter = _matter(chat, decision.quoted) if len(lines) == 1 else None
-    if matter:
-        text, lines = f"{text} (↩ {matter.quote()})", [*lines, matter]
-    return text, list(dict.fromkeys(lines + decision.evidence))
+    return text, matter, list(dict.fromkeys(lines + ([matter] if matter else []) + decision.evidence))
 
 
 def _matter(chat: Conversation, line: Line) -> Line | None:

@@ -173,4 +173,6 @@ def test_a_list_of_options_is_not_shown_as_the_choice():
 
 def test_a_bare_value_comes_with_what_it_answers():
     (decision,) = highlights_of("가은: 라떼 가격은 6800 어떠냐\n태민: 좀 세요\n가은: 그럼 6200원").decisions
-    assert decision == Point("그럼 6200원 (↩ 라떼 가격은 6800 어떠냐)", ("3", "1"), "가은")
+    assert decision == Point(
+        "그럼 6200원", ("3", "1"), "가은", Point("라떼 가격은 6800 어떠냐", ("1",), "가은")
+    )

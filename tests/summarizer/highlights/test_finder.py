@@ -39,11 +39,6 @@ ROWS = st.lists(
 )
 
 
-def _unbracketed(text):
-    quotation, arrow, matter = text.partition(" (↩ ")
-    return {*quotation.split(), *matter[:-1].split()} if arrow else set(text.split())
-
-
 @given(ROWS, st.integers(0, 3), st.sampled_from(["ko", "en", "ja"]))
 def test_every_item_is_a_quotation_of_its_sources(rows, limit, language):
     messages = {str(n): Message(str(n), None, row[0], row[1], row[3]) for n, row in enumerate(rows)}
@@ -59,7 +54,7 @@ def test_every_item_is_a_quotation_of_its_sources(rows, limit, language):
         assert 1 <= len(set(item.sources)) == len(item.sources) <= 3
         assert item.speaker == messages[item.sources[0]].speaker
         said = {word for source in item.sources for word in messages[source].text.split()}
-        assert item.text and _unbracketed(item.text) <= said
+        assert item.text and set(item.text.split()) <= said
 
 
 def test_an_empty_chat_has_none():
