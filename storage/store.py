@@ -95,7 +95,7 @@ class Transaction:
         self._connection.execute(delete(jobs).where(done, jobs.c.created_at < stale))
 
     def delete_chat(self, key: str) -> None:
-        """Refusals stay, as keyed hashes: if the bot comes back, it must not store or fetch what they cover."""
+        """Refusals stay, as keyed hashes: a bot that comes back must not store or fetch what they cover."""
         self.set_aside.erase(key)
         for table in (schema.messages, schema.receipts, schema.summaries, schema.jobs):
             self._connection.execute(delete(table).where(table.c.chat == key))
