@@ -38,6 +38,8 @@ LEASE = 8
 AT_ONCE = 8
 LONGEST_WAIT = 300
 GIVE_UP_AFTER = DAY
+FEWEST_TRIES = 10
+"""A post may have spent its day waiting for the bot to come back."""
 PERSISTENT = 3
 """From this many failed tries on, admins see the failure in the settings."""
 
@@ -134,7 +136,7 @@ class Courier:
 
     def _failed(self, job: Job, reason: str, wait: float | None) -> None:
         now = self._clock()
-        final = wait is None or now - job.created_at > GIVE_UP_AFTER
+        final = wait is None or (now - job.created_at > GIVE_UP_AFTER and job.attempts >= FEWEST_TRIES)
         with self._store.writing() as store:
             if (final or job.attempts >= PERSISTENT) and (chat := store.chats.find(job.chat)):
                 chat.failure = (now, reason)

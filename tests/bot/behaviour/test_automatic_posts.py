@@ -18,6 +18,18 @@ def test_the_default_threshold_is_300(group):
     assert digests(group) == [300]
 
 
+def test_erased_messages_do_not_count_towards_the_threshold(group):
+    group.command(ADMIN, "threshold 10")
+    chatter(group, 9)
+    group.command("Mina", "forget")
+    chatter(group, 3)
+    group.wait(5)
+    assert digests(group) == []
+    chatter(group, 1)
+    group.wait(5)
+    assert digests(group) == [10]
+
+
 def test_a_backlog_gives_one_post(group):
     group.command(ADMIN, "threshold 10")
     group.command(ADMIN, "cooldown off")
@@ -137,6 +149,19 @@ def test_a_post_outlasts_an_outage_and_a_restart(group):
     group.break_posting(False)
     group.bot.start()
     group.wait(10)
+    group.wait(HOUR)
+    assert digests(group) == [4]
+
+
+def test_a_post_that_waited_out_a_long_downtime_is_not_dropped_at_its_next_failure(group):
+    chatter(group, 4)
+    group.break_posting()
+    group.wait(DAY)
+    group.bot.stop()
+    group.wait(2 * DAY)
+    group.bot.start()
+    group.settle()
+    group.break_posting(False)
     group.wait(HOUR)
     assert digests(group) == [4]
 
