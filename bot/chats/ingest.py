@@ -103,17 +103,17 @@ class _Batch:
         if shows_language and (chat.korean is None or chat.active_since is not None):
             note_language(chat, message.text)
         if not event.past:
-            self.seen(desk, sent_at(message))
+            self.seen(desk, sent_at(message), message.thread if event.forum else None)
         if desk.rules.serves(chat):
             if not event.past:
                 chat.title, chat.forum = event.title or chat.title, event.forum
             self.unstored.append((desk, event))
 
-    def seen(self, desk: Desk, time: float) -> None:
+    def seen(self, desk: Desk, time: float, room: str | None) -> None:
         """Anything that happens in a chat after the bot's removal proves that it is back."""
         if desk.chat.removed_at is not None and time > desk.chat.removed_at:
             presence.come_back(desk, time)
-        presence.announce(desk, time)
+        presence.announce(desk, time, room)
 
     def store_messages(self) -> None:
         unstored, self.unstored = self.unstored, []
@@ -172,5 +172,6 @@ class _Batch:
         if not command.private:
             chat.invited = chat.invited or activates(desk, command)
             # An old post keeps its buttons after the bot has left.
-            self.seen(desk, (chat.removed_at or command.time) if command.pressed else command.time)
+            time = (chat.removed_at or command.time) if command.pressed else command.time
+            self.seen(desk, time, command.thread if chat.forum else None)
         self.effects += run_command(desk, command, just_told=chat.announced != told)

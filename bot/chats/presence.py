@@ -44,8 +44,11 @@ def leave(desk: Desk, time: float) -> None:
     desk.store.jobs.cancel(chat.key)
 
 
-def announce(desk: Desk, time: float) -> None:
-    """Says, once, whatever is now true of storing messages here."""
+def announce(desk: Desk, time: float, room: str | None = None) -> None:
+    """Says, once, whatever is now true of storing messages here.
+
+    In a forum that is said in the room where someone has just written, since the general one may be closed.
+    """
     chat, rules = desk.chat, desk.rules
     state = (rules.consent_in(chat) or "undecided") if rules.serves(chat) else "refused"
     if state == chat.announced or chat.removed_at is not None:
@@ -54,7 +57,7 @@ def announce(desk: Desk, time: float) -> None:
     desk.store.jobs.cancel(chat.key, key="announcement")
     if state == "refused":
         refusal = text_document(desk.say("not_activated", chat=native_id(chat.key)))
-        desk.post(refusal, Destination(), key="announcement", delay=REFUSAL_DELAY)
+        desk.post(refusal, Destination(thread=room), key="announcement", delay=REFUSAL_DELAY)
         return
     if state != "notice":
         # A summary that waits to be posted may hold the words of members who have not agreed.
@@ -64,7 +67,7 @@ def announce(desk: Desk, time: float) -> None:
     if rules.personal:
         chat.preferences.threshold = chat.preferences.digest_time = chat.preferences.retention_days = None
     else:
-        desk.post(notice(desk), Destination(), key="announcement")
+        desk.post(notice(desk), Destination(thread=room), key="announcement")
 
 
 def notice(desk: Desk) -> Document:

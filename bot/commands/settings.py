@@ -162,7 +162,7 @@ def change(name: str, call: Call) -> None:
         show(call)
     else:
         call.show(text_document("\n".join(lines)), Audience.EVERYONE)
-    presence.announce(desk, call.command.time)
+    presence.announce(desk, call.command.time, call.command.thread if chat.forum else None)
 
 
 def show(call: Call) -> None:

@@ -423,3 +423,12 @@ def test_in_private_the_bot_says_what_works_there_and_which_group_has_no_news(gr
     welcome, answer = (post.text for post in group.private_posts("Noor"))
     assert "KakaoTalk" in welcome and "KakaoTalk" not in group.command("Noor", "help").text
     assert "Hiking club" in answer and "Nothing new" in answer
+
+
+def test_in_a_forum_the_question_and_the_notice_go_where_people_are_writing(start):
+    group = start(consent="")
+    group.chat["is_forum"] = True
+    in_topic = {"message_thread_id": 900, "is_topic_message": True}
+    question = group.command("Mina", "summary", **in_topic)
+    notice = group.command(ADMIN, "consent opt-in", **in_topic)
+    assert "Agree" in notice.buttons and (question.thread, notice.thread) == (900, 900)
