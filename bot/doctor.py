@@ -134,9 +134,9 @@ def _platform(name: str, problems: list[str], all_is_well: str) -> list[Finding]
 
 
 def _device(settings: Settings) -> Iterator[Finding]:
-    from summarizer.generation.loader import _resolve
+    from summarizer.generation.loader import resolve_device
 
-    yield Finding(Verdict.OK, "device", f"Models run on {_resolve(settings.device)}.")
+    yield Finding(Verdict.OK, "device", f"Models run on {resolve_device(settings.device)}.")
 
 
 def _sample(settings: Settings, language: str) -> Iterator[Finding]:

@@ -43,13 +43,13 @@ def load_writer(name: str, folder: Path, profile: Profile, cache_dir: Path, devi
             f"{name} has only {positions} positions; lower the token limits in its {PROFILE_FILE}."
         )
     formatter = Formatter(profile, tokenizer)
-    engine = _engine(name, folder, profile, cache_dir, _resolve(device))
+    engine = _engine(name, folder, profile, cache_dir, resolve_device(device))
     logger.info("%s runs with %s.", name, engine.description)
     fingerprint = short_hash(files_stamp(folder), profile, engine.description)
     return ModelWriter(name, fingerprint, formatter, engine)
 
 
-def _resolve(device: str) -> str:
+def resolve_device(device: str) -> str:
     if device == "cpu":
         return device
     import ctranslate2

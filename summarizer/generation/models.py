@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 _FIRST_RETRY_SECONDS = 60
 _LONGEST_RETRY_SECONDS = 3600
+_LOADING_GRACE_SECONDS = 4
 
 
 @dataclass(slots=True)
@@ -30,6 +32,7 @@ class _Model:
     problem: str | None = None
     retry_at: float = float("-inf")
     patience: float = _FIRST_RETRY_SECONDS
+    awaited_until: float = float("-inf")
 
     def lacks(self, language: str) -> bool:
         return self.languages is not None and language not in self.languages
@@ -68,9 +71,14 @@ class Models:
             if self._wait:
                 self._load(model, language)
             else:
+                if self._is_on_disk(model):
+                    model.awaited_until = time.monotonic() + _LOADING_GRACE_SECONDS
                 threading.Thread(
                     target=self._load, args=(model, language), name="yoyak-load", daemon=True
                 ).start()
+        # Reading a model from disk takes a second or two, and the first summary after a start is worth that.
+        if (grace := model.awaited_until - time.monotonic()) > 0 and model.loading.acquire(timeout=grace):
+            model.loading.release()
         if model.lacks(language):
             self._say_once(f"{_unknown(model.name, language)}, so such chats are quoted.")
             return None
@@ -98,6 +106,11 @@ class Models:
         except (YoyakError, OSError) as error:
             return str(error)
         return f"{model.name} is on this machine, and loads on first use."
+
+    def _is_on_disk(self, model: _Model) -> bool:
+        with suppress(YoyakError, OSError):  # Loading meets the same fault, and reports it.
+            return find_local(model.name, self._cache_dir) is not None
+        return False
 
     def _is_due(self, model: _Model, language: str) -> bool:
         return model.writer is None and not model.lacks(language) and self._clock() >= model.retry_at
