@@ -12,9 +12,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from bot.exports import read_upload
+from bot.folders import key_path
 from bot.jobs.engine import count_workers
 from bot.settings import Settings
-from bot.stores import key_path, open_database, open_redis, open_store
+from bot.stores import open_database, open_redis, open_store
 from bot.summarizing import build_summarizer
 from storage.redis_server import RedisServer
 from storage.store import Store

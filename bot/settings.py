@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-import platformdirs
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from bot.folders import default_data_dir
 from summarizer.errors import YoyakError
 from summarizer.options import DEFAULT_MODELS, Engine
 
@@ -21,7 +21,7 @@ class Settings(BaseSettings):
         extra="ignore",
     )
 
-    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("yoyak") / "data")
+    data_dir: Path = Field(default_factory=default_data_dir)
     database_url: SecretStr | None = None
     redis_url: SecretStr | None = None
     secret_key: SecretStr | None = Field(default=None, min_length=16)

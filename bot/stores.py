@@ -2,10 +2,8 @@
 
 import logging
 from contextlib import closing
-from pathlib import Path
 
-import platformdirs
-
+from bot.folders import key_path
 from bot.settings import Settings
 from storage.database import Database, sqlite_file
 from storage.redis_server import RedisServer
@@ -53,7 +51,3 @@ def secret_key_of(settings: Settings, database: Database) -> str | None:
         key = f"the line in {key_path()}" if key_path().exists() else "a long passphrase"
         raise YoyakError(f"Set YOYAK_SECRET_KEY to {key}: with Redis or PostgreSQL it is required.")
     return None
-
-
-def key_path() -> Path:
-    return platformdirs.user_config_path("yoyak") / "secret.key"

@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-import platformdirs
-
+from bot.folders import cache_dir
 from bot.settings import Settings
 from summarizer.options import Engine
 from summarizer.pipeline import Summarizer
@@ -27,5 +26,4 @@ def build_models(settings: Settings, *, wait: bool, required: bool) -> "Models":
     from summarizer.generation.models import Models
 
     names = {"ko": settings.model_ko, "en": settings.model_en}
-    cache = platformdirs.user_cache_path("yoyak")
-    return Models(names, cache, device=settings.device, wait=wait, required=required)
+    return Models(names, cache_dir(), device=settings.device, wait=wait, required=required)

@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
 
 from pydantic import SecretStr
 
@@ -21,7 +22,7 @@ from bot.stores import open_store
 from bot.summarizing import build_summarizer
 from summarizer.message import Message
 
-DEMO_CHATS = ("ko_uni_trip.jsonl", "en_product_slack.jsonl")
+DEMO_CHATS = {"ko_uni_trip.jsonl": "Asia/Seoul", "en_product_slack.jsonl": "America/New_York"}
 DEMO_LINES = 6
 
 
@@ -44,13 +45,15 @@ async def run_demo(settings: Settings) -> None:
 
     with TemporaryDirectory() as folder:
         own = {"data_dir": Path(folder), "database_url": None, "secret_key": SecretStr(token_hex())}
-        for name in DEMO_CHATS:
+        for name, zone in DEMO_CHATS.items():
             [chat] = read_upload(name, files("yoyak_examples").joinpath(name).read_bytes(), settings.timezone)
             print(f"── {name}: an invented chat of {len(chat.messages)} messages ──")
             for message in chat.messages[:DEMO_LINES]:
                 print(f"{message.speaker}: {message.text}")
             print("…")
-            await run_chat(settings.model_copy(update=own), chat.messages, ask())
+            await run_chat(
+                settings.model_copy(update=own | {"timezone": ZoneInfo(zone)}), chat.messages, ask()
+            )
 
 
 async def typed_lines() -> AsyncIterator[str]:

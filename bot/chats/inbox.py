@@ -140,10 +140,14 @@ class Inbox:
     async def _check_admin(self, command: Command) -> None:
         """Asked anew each time, and before the command joins the line, so applying it needs no network."""
         if command.admin is None and needs_admin_check(command):
-            with suppress(*PLATFORM_ERRORS):
-                command.admin = await self._platforms[platform_of(command.chat)].is_admin(
-                    command.chat, command.user
-                )
+            platform = self._platforms[platform_of(command.chat)]
+            try:
+                command.admin = await platform.is_admin(command.chat, command.user)
+            except PLATFORM_ERRORS:
+                pass
+            except Exception:
+                # It would otherwise stop the bot, again at every start, since the update stays unconfirmed.
+                log.exception("Could not check an admin in %s.", command.chat)
 
     def _follow_up(self, outcome: Outcome) -> None:
         if outcome.has_jobs:

@@ -45,8 +45,9 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     """Copy the store, still encrypted, into one file. The bot may keep running."""
     from contextlib import closing
 
+    from bot.folders import key_path
     from bot.settings import load_settings
-    from bot.stores import key_path, open_database, open_store
+    from bot.stores import open_database, open_store
     from storage.backup import back_up
     from storage.database import revision_of
     from summarizer.errors import YoyakError
@@ -66,8 +67,9 @@ def restore(file: Annotated[Path, typer.Argument(help="A file from `yoyak backup
     """Fill a new store, on SQLite or PostgreSQL, from a backup."""
     from contextlib import closing
 
+    from bot.folders import key_path
     from bot.settings import load_settings
-    from bot.stores import key_path, open_database, secret_key_of
+    from bot.stores import open_database, secret_key_of
     from storage import backup
 
     settings = load_settings()

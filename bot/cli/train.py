@@ -1,15 +1,14 @@
 """`yoyak train`: makes a model from files. The bot's stored messages are never read."""
 
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import platformdirs
 import typer
 
+from bot.folders import cache_dir
 from summarizer.training.options import DEFAULT_BASE, DEFAULT_VOCABULARY, Noise, Recipe
 
 if TYPE_CHECKING:
@@ -66,7 +65,7 @@ def finetune(
         pairs = _split(_read_pairs(data), recipe, validation)
         from summarizer.training.finetune import finetune
 
-        finetune(pairs, base, _cache(), recipe, space, topic_tokens)
+        finetune(pairs, base, cache_dir(), recipe, space, topic_tokens)
 
 
 @train.command()
@@ -94,7 +93,7 @@ def adapt(
         pairs = _split(_read_dialogues(data, settings), recipe)
         from summarizer.training.adapt import adapt
 
-        adapt(pairs, base, _cache(), recipe, space, noise or [Noise.MASKING], rate)
+        adapt(pairs, base, cache_dir(), recipe, space, noise or [Noise.MASKING], rate)
 
 
 @train.command()
@@ -122,7 +121,7 @@ def lstm(
         pairs = _split(_read_pairs(data), recipe, validation)
         from summarizer.training.baseline import train_lstm
 
-        train_lstm(pairs, base, _cache(), recipe, space, attention)
+        train_lstm(pairs, base, cache_dir(), recipe, space, attention)
 
 
 @train.command()
@@ -141,7 +140,7 @@ def vocab(
         pairs = _split(_read_dialogues(data, settings), Recipe(max_examples))
         from summarizer.training.vocab import make_vocabulary
 
-        make_vocabulary([*pairs.train, *pairs.held_out][:max_examples], size, base, _cache(), space)
+        make_vocabulary([*pairs.train, *pairs.held_out][:max_examples], size, base, cache_dir(), space)
 
 
 @contextmanager
@@ -177,22 +176,3 @@ def _split(pairs: Sequence["Pair"], recipe: Recipe, validation: Path | None = No
     from summarizer.training.examples import split
 
     return split(pairs, recipe, _read_pairs([validation] if validation else []))
-
-
-def _cache() -> Path:
-    return platformdirs.user_cache_path("yoyak")
-
-
-def _prepare() -> "Settings":
-    """Call it before torch is imported, which reads these variables once."""
-    from bot.settings import load_settings
-
-    settings = load_settings()
-    # Each step allocates hundreds of megabytes afresh, which costs far fewer page faults in huge pages.
-    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-    # The trainer would spread each step over every GPU that it sees.
-    index = int(settings.device.partition(":")[2] or 0)
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    chosen = str(index) if visible is None else "".join(visible.split(",")[index : index + 1])
-    os.environ["CUDA_VISIBLE_DEVICES"] = chosen
-    return settings

@@ -12,12 +12,13 @@ from bot.commands.call import Effect
 from bot.exports import Problem, choose_chat, read_upload
 from bot.jobs.window import MOST_MESSAGES
 from bot.locales import LANGUAGES, say
-from bot.platforms.base import Platform, Undeliverable
+from bot.platforms.base import Platform, TryLater, Undeliverable
 from bot.render.document import Document, Line, Section, Span, text_document, text_section
 from bot.render.layout import LONGEST_TITLE, lay_out, one_line
 from summarizer.pipeline import Summarizer
 
 MOST_LISTED_CHATS = 30
+RETRY_SECONDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +35,20 @@ class FileDesk:
         async with self._one_at_a_time:
             try:
                 data = await platform.download(command.attachment)
-            except Undeliverable:
-                document = text_document(say(language, "file_too_large"))
+            except (TryLater, Undeliverable) as error:
+                key = "file_too_large" if "too big" in str(error) else "file_failed"
+                document = text_document(say(language, key))
             else:
                 caption = command.text.partition(" ")[2].strip()
                 document = await asyncio.to_thread(
                     self._digest, self.rules[platform.name], data, caption, language
                 )
-        await platform.post(effect.chat, effect.destination, document)
+        try:
+            await platform.post(effect.chat, effect.destination, document)
+        except TryLater as error:
+            # It is not stored, so it cannot wait in line as other posts do.
+            await asyncio.sleep(error.wait or RETRY_SECONDS)
+            await platform.post(effect.chat, effect.destination, document)
 
     def _digest(self, rules: Rules, data: bytes, caption: str, language: str) -> Document:
         try:

@@ -58,13 +58,13 @@ class Formatter:
             text = self._drop.sub(" ", text)
         return " ".join(text.split())
 
-    def encode(self, turns: Iterable[Turn], topic: str | None = None) -> list[int]:
+    def encode(self, turns: Iterable[Turn]) -> list[int]:
         """The model's whole input. It is never cut: compare its length with `profile.max_input_tokens`."""
-        return self.encode_lines(self.lines(turns), topic)
+        return self.encode_lines(self.lines(turns))
 
-    def encode_lines(self, lines: Sequence[str], topic: str | None = None) -> list[int]:
+    def encode_lines(self, lines: Sequence[str]) -> list[int]:
         profile = self.profile
-        ids = self._start + self._required(profile.topic_token(topic) if topic else None)
+        ids = [*self._start]
         if self._separator_id is None:
             ids += self.encode_text(profile.prefix + profile.separator.join(lines) + profile.suffix)
         else:

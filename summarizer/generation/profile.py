@@ -31,8 +31,6 @@ class Profile:
     suffix: str = ""
     start_token: str | None = None
     end_token: str | None = None
-    topic_template: str | None = None
-    """Such as `#{}#`: a chat whose subject is known opens with this token."""
     max_input_tokens: int = 512
     max_output_tokens: int = 96
     beams: int = 4
@@ -55,9 +53,6 @@ class Profile:
             re.compile(self.drop or "")
         except re.error as error:
             raise ValueError(f"drop is not a regular expression ({error})") from None
-
-    def topic_token(self, topic: str) -> str | None:
-        return self.topic_template.replace("{}", topic) if self.topic_template else None
 
     def merit(self, log_probability: float, tokens: int) -> float:
         """Ranks the outputs of a beam search."""

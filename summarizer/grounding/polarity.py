@@ -41,7 +41,7 @@ def never_agreed(claim: Claim, chat: Evidence) -> bool:
     if len(chat.everyone) < _GROUP or _UNDECIDED.search(claim.text):
         return False
     for clause in (clause for clause in claim.clauses if not (clause.says_no or clause.reports)):
-        sole_sources = [said[0] for term in set(clause.terms) if len(said := chat.said.get(term, ())) == 1]
+        sole_sources = [said[0] for term in set(clause.terms) if len(said := chat.said.get(term, [])) == 1]
         questions = (said for said in sole_sources if said.clause.asks)
         failed = Counter(
             said.turn for said in questions if _is_refused(said, chat) or _is_left_open(said, chat)

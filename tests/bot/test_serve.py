@@ -37,8 +37,8 @@ def test_a_group_talks_and_gets_its_summary_and_nothing_rests_or_is_logged_in_th
     lines = history(group.id)
     assert len(lines) == sent
     assert lines[0] | {"time": ""} == {
-        "id": "1", "time": "", "speaker": "건우", "text": "교수님 출석 부름?", "reply_to": None, "thread": None,
-        "chat": str(group.id),
+        "id": "1", "time": "", "speaker": "건우", "text": "교수님 출석 부름?", "reply_to": None,
+        "thread": None, "chat": str(group.id),
     }  # fmt: skip
     assert history("Hiking club") == history() == lines
     at_rest = b"".join(path.read_bytes() for path in (tmp_path / "data").iterdir()) + bot.output.encode()

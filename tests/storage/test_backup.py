@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from bot.folders import key_path
 from bot.settings import load_settings
-from bot.stores import key_path, open_store
+from bot.stores import open_store
 from storage.backup import back_up, restore
 from storage.database import sqlite_file
 from storage.jobs import Lane, Stage

@@ -10,8 +10,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import exc
 
+from bot.folders import key_path
 from bot.settings import load_settings
-from bot.stores import key_path, open_store
+from bot.stores import open_store
 from storage import schema
 from storage.database import REVISION, Database, revision_of, sqlite_file
 from storage.errors import StoreUnavailable

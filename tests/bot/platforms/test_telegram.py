@@ -342,6 +342,9 @@ def test_an_export_sent_in_private_is_summarised_for_members_only(start, telegra
     digest, unreadable, too_large = (post.text for post in group.private_posts("Mina"))
     assert "5 messages" in digest and "KakaoTalk" in unreadable and "20 MB" in too_large
     assert len(stored(group)) == 1
+    telegram.down = {"getFile"}
+    group.write_privately("Mina", None, document={"file_id": "export"})
+    assert "send it again" in group.private_posts("Mina")[-1].text
 
 
 def test_menus_are_registered_in_both_languages(group, telegram):

@@ -14,7 +14,8 @@ from tests.support.telegram_rules import parse_html
 NOW = datetime(2027, 3, 10, tzinfo=UTC)
 TRICKS = [
     "<b>", "</i>", '<a href="https://evil.example">', "&amp;", "&", "@everyone", " @mina_kim", "/forget", "\n",
-    "\u202e", "😀" * 200, "가" * 700, "<" * 500, "x.com " * 60, "#tag " * 60, "https://x.com/@mina", "a@",
+    "\u202e", "😀" * 200, "가" * 700, "<" * 500, "x.com " * 60, "#tag " * 60, "https://x.com/@mina",
+    "a@",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(TRICKS) | st.text(max_size=20), min_size=1, max_size=4).map("".join)
 

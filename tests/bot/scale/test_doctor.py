@@ -2,8 +2,9 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.app import app
+from bot.folders import key_path
 from bot.settings import load_settings
-from bot.stores import key_path, open_store
+from bot.stores import open_store
 from tests.support.fake_telegram import TOKEN
 
 

@@ -45,12 +45,6 @@ def test_decomposed_hangul_and_half_an_emoji_read_like_clean_text():
     assert formatter.encode(typed) == formatter.encode(chat("수아: 강릉 갈까?"))
 
 
-def test_a_topic_token_opens_the_input_only_when_the_subject_is_known():
-    formatter, messages = formatter_of(replace(CHAT_PROFILE, topic_template="#{}#")), chat("수아: 강릉")
-    topic = formatter.tokenizer.token_to_id("#여가 생활#")
-    assert formatter.encode(messages, "여가 생활") == [topic, *formatter.encode(messages)]
-
-
 @pytest.mark.parametrize("hole", ["#@이름#", "#@시스템#사진#", "<unk>"])
 def test_an_output_with_a_hole_is_no_sentence(hole):
     formatter = formatter_of(CHAT_PROFILE)

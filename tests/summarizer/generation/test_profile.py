@@ -25,10 +25,9 @@ def test_kobart_is_taken_for_korean_only(shared):
 
 
 def test_a_saved_profile_comes_back(korean):
-    profile = Profile(languages=("ko", "en"), separator=" | ", topic_template="#{}#", drop="ㅋ+", beams=2)
+    profile = Profile(languages=("ko", "en"), separator=" | ", drop="ㅋ+", beams=2)
     profile.save(korean)
     assert profile_for("any", korean) == profile
-    assert profile.topic_token("행사") == "#행사#"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
