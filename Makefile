@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/yoyak demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest -q --numprocesses 4 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

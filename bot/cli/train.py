@@ -176,3 +176,18 @@ def _split(pairs: Sequence["Pair"], recipe: Recipe, validation: Path | None = No
     from summarizer.training.examples import split
 
     return split(pairs, recipe, _read_pairs([validation] if validation else []))
+
+
+def _prepare() -> "Settings":
+    """Call it before torch is imported, which reads these variables once."""
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    # Each step allocates hundreds of megabytes afresh, which costs far fewer page faults in huge pages.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # The trainer would spread each step over every GPU that it sees.
+    index = int(settings.device.partition(":")[2] or 0)
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    chosen = str(index) if visible is None else "".join(visible.split(",")[index : index + 1])
+    os.environ["CUDA_VISIBLE_DEVICES"] = chosen
+    return settings

@@ -13,7 +13,8 @@ from tests.support.telegram_rules import parse_html
 
 NOW = datetime(2027, 3, 10, tzinfo=UTC)
 TRICKS = [
-    "<b>", "</i>", '<a href="https://evil.example">', "&amp;", "&", "@everyone", " @mina_kim", "/forget", "\n",
+    "<b>", "</i>", '<a href="https://evil.example">', "&amp;", "&", "@everyone", " @mina_kim", "/forget",
+    "\n",
     "\u202e", "😀" * 200, "가" * 700, "<" * 500, "x.com " * 60, "#tag " * 60, "https://x.com/@mina",
     "a@",
 ]  # fmt: skip
