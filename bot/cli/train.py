@@ -1,5 +1,6 @@
 """`yoyak train`: makes a model from files. The bot's stored messages are never read."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
