@@ -28,3 +28,8 @@ def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("YOYAK_TELEGRAM_API_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("YOYAK_SLACK_API_URL", "http://127.0.0.1:9/api/")
     monkeypatch.chdir(tmp_path)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time of their making, and parallel workers must agree on the tests' names."""
+    return argname if isinstance(val, bytes) else None
