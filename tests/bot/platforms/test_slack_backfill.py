@@ -129,10 +129,13 @@ def test_a_throttled_channel_holds_back_its_own_digest_only_and_says_so(group, s
     stop(group)
     group.write("Joon", LINES[3], thread=group.write("Mina", LINES[2]))
     group.bot.clock.advance(DAY)
-    monkeypatch.setattr("bot.platforms.slack.backfill.HOLD_EVERYONE_FOR", 0)
     slack.down["conversations.replies"] = Refused("ratelimited", 429, retry_after=1)
+    slack.calls["conversations.replies"].clear()
     group.bot.start()
-    wait_for(lambda: digests(other) == [3] and slack.calls["conversations.replies"])
+    # The general hold covers the moment before a channel is marked as behind, so it ends only after that.
+    wait_for(lambda: slack.calls["conversations.replies"])
+    monkeypatch.setattr("bot.platforms.slack.backfill.HOLD_EVERYONE_FOR", 0)
+    wait_for(lambda: digests(other) == [3])
     post = group.command("Mina", "summary")
     assert covered(post) == 3 and "still fetching" in post.text
     slack.down.clear()
