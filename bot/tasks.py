@@ -11,6 +11,9 @@ async def until_one_ends(*parts: Coroutine[None, None, None]) -> None:
         ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         ended.pop().result()
     finally:
-        for task in tasks:
-            task.cancel()
+        # A client library can swallow a cancellation while its server is down, so it is repeated.
+        while running := [task for task in tasks if not task.done()]:
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running, timeout=20)
         await asyncio.gather(*tasks, return_exceptions=True)
