@@ -40,6 +40,8 @@ class Highlights:
     actions: tuple[Action, ...] = ()
     questions: tuple[Point, ...] = ()
     links: tuple[Link, ...] = ()
+    overturned: frozenset[str] = frozenset()
+    """The ids of messages that state a plan which no longer holds. No topic quotes them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,5 +99,8 @@ class Digest:
             "first": self.first.isoformat() if self.first else None,
             "last": self.last.isoformat() if self.last else None,
             "topics": [topic.to_json() for topic in self.topics],
-            **asdict(self.highlights),
+            **{
+                kind: tuple(map(asdict, getattr(self.highlights, kind)))
+                for kind in ("decisions", "actions", "questions", "links")
+            },
         }
