@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -207,8 +208,21 @@ def _sqlite_engine(url: URL, *pragmas: str) -> Engine:
         # The driver's implicit transactions begin too late to cover reads and schema changes.
         connection.isolation_level = None
         for pragma in pragmas:
-            connection.execute(f"PRAGMA {pragma}")
+            _set(connection, pragma)
 
     engine = create_engine(url, hide_parameters=True, connect_args={"timeout": LOCK_WAIT_SECONDS})
     event.listen(engine, "connect", configure)
     return engine
+
+
+def _set(connection: sqlite3.Connection, pragma: str) -> None:
+    """When two connections switch a new file to WAL, SQLite fails one at once, whatever its timeout."""
+    give_up_at = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute(f"PRAGMA {pragma}")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
+                raise
+            time.sleep(0.01)
