@@ -9,15 +9,8 @@ from contextlib import suppress
 def run_until_signalled(main: Coroutine[None, None, None]) -> None:
     async def cancellable() -> None:
         task = asyncio.ensure_future(main)
-        loop = asyncio.get_running_loop()
-
-        def stop() -> None:
-            # Repeated, since a client library can swallow a cancellation while its server is down.
-            if task.cancel():
-                loop.call_later(45, stop)
-
         with suppress(NotImplementedError):  # Windows has only Ctrl-C.
-            loop.add_signal_handler(signal.SIGTERM, stop)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         await task
 
     with suppress(asyncio.CancelledError, KeyboardInterrupt):

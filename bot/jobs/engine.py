@@ -125,7 +125,12 @@ class Workshop:
             scheduling_resolution=timedelta(seconds=60),
             schedule_automatic_tasks=False,
         ) as worker:
-            await worker.run_forever()
+            # Docket loses a cancellation that meets a Redis error, and works on. Leaving its context stops it.
+            running = asyncio.create_task(worker.run_forever())
+            try:
+                await asyncio.shield(running)
+            finally:
+                running.cancel()
 
     def _write(self, job_id: int, give_way: Stop) -> None:
         try:
