@@ -125,7 +125,7 @@ class Workshop:
             scheduling_resolution=timedelta(seconds=60),
             schedule_automatic_tasks=False,
         ) as worker:
-            # Docket loses a cancellation that meets a Redis error, and works on. Leaving its context stops it.
+            # Docket loses a cancellation that meets a Redis error, but always stops as its context ends.
             running = asyncio.create_task(worker.run_forever())
             try:
                 await asyncio.shield(running)
