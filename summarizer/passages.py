@@ -102,7 +102,7 @@ def _belong_together(first: Passage, second: Passage) -> bool:
         scraps = (passage for passage in (first, second) if passage.terms and len(passage.text.split()) <= 2)
         return any(scraps) or bool(_TAKES_BACK.match(second.text))
     if (
-        not second.lines[0].continues(first.lines[-1])
+        not (second.lines[0].continues and second.lines[0].position == first.lines[-1].position + 1)
         or first.cues & Cue.QUESTION
         or second.cues & Cue.OPENER
     ):

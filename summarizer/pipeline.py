@@ -12,7 +12,7 @@ from summarizer.quoting import Quoter, quote
 from summarizer.sizing import SIZES, Size, characters_of
 from summarizer.summa_engine import summa_points
 from summarizer.topics.lines import Line, read_lines
-from summarizer.topics.titles import subject_counts, title
+from summarizer.topics.titles import Titles
 from summarizer.writer import Progress, Stop, SummaryCache, Writers
 from summarizer.writing import Writing, Written
 
@@ -48,8 +48,8 @@ class Summarizer:
         if self._writers is not None:
             writing = Writing(self._writers, cache, stop, progress)
             written = writing.write([messages_of(topic) for topic in chosen], outline.language)
-        counts = subject_counts(outline.topics)
-        titles = [title(topic, counts) for topic in chosen]
+        namer = Titles(outline.topics, outline.highlights.overturned)
+        titles = [namer.of(topic) for topic in chosen]
         room = size.room(messages, chosen, taken=characters_of(titles, outline.highlights))
         shown = dict(
             zip(places, self._show(chosen, titles, written, outline.quoted, size, room), strict=True)
@@ -61,7 +61,7 @@ class Summarizer:
             speakers=len({message.speaker_id or message.speaker for message in messages}),
             first=min(times, default=None),
             last=max(times, default=None),
-            topics=(*(shown[at] for at in sorted(shown)), *self._left_out(outline, shown, counts)),
+            topics=(*(shown[at] for at in sorted(shown)), *self._left_out(outline, shown, namer)),
             highlights=outline.highlights,
         )
 
@@ -91,7 +91,7 @@ class Summarizer:
         for messages, sentences in zip(conversations, written, strict=True):
             if lines := read_lines(messages):
                 topics += self._show(
-                    [lines], [title(lines, {})], [sentences], {}, size, size.room(messages, [lines])
+                    [lines], [Titles([lines]).of(lines)], [sentences], {}, size, size.room(messages, [lines])
                 )
             else:
                 topics.append(_topic([], "", [], self._quoting.value))
@@ -122,17 +122,17 @@ class Summarizer:
                 shown.append(_topic(topic, heading, quoter.points(), Engine.TEXTRANK.value))
         return shown
 
-    def _left_out(self, outline: Outline, shown: Collection[int], counts: Mapping[str, int]) -> list[Topic]:
+    def _left_out(self, outline: Outline, shown: Collection[int], titles: Titles) -> list[Topic]:
         topics = []
         chatter: list[Line] = []
         for at, topic in enumerate(outline.topics):
             if at not in shown and outline.is_chatter(at):
                 chatter += topic
             elif at not in shown:
-                topics.append(_topic(topic, title(topic, counts), [], self._quoting.value))
+                topics.append(_topic(topic, titles.of(topic), [], self._quoting.value))
         if chatter:
             chatter.sort(key=lambda line: line.position)
-            heading = _SMALL_TALK.get(outline.language) or title(chatter, counts)
+            heading = _SMALL_TALK.get(outline.language) or titles.of(chatter)
             topics.append(_topic(chatter, heading, [], self._quoting.value))
         return topics
 

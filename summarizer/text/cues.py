@@ -1,14 +1,12 @@
 """What a message does in a conversation, as far as its first and last words show."""
 
 import re
-from enum import IntEnum
 
-from summarizer.text.memo import remembered
 from summarizer.text.normalize import LAUGHTER, URL, normalize
 
 
-class Cue(IntEnum):
-    """Bits. Not a Flag, whose operators are too slow for every message of a year."""
+class Cue:
+    """Bits. Not an enum, whose members are too slow to look up for every message of a year."""
 
     QUESTION = 1
     OPENER = 2
@@ -29,11 +27,11 @@ class Cue(IntEnum):
 def _any_of(korean: str, english: str) -> tuple[str, str]:
     """A pattern for each. Alternatives are parted by white space, and `_` stands for a space."""
     korean, english = ("|".join(alternatives.split()).replace("_", " ") for alternatives in (korean, english))
-    return korean, rf"\b(?:{english})\b"
+    return korean, rf"(?:{english})\b"
 
 
 _END = r"(?![가-힣])"
-_PLAIN_SPELLING = {
+_SIGNS = {
     Cue.QUESTION: _any_of(
         r"""[？¿؟] [吗嗎呢]\W{0,9}$ [すの]か\W{0,9}$
         (?:나요|까요|[인은는한된]가요|[습합됩입]니까|냐|(?<!니)까|어때요?|어떠세요)\W{0,9}$
@@ -77,41 +75,47 @@ _PLAIN_SPELLING = {
         연락_?[이왔] 문의 민원 고장 에러 오류 불가 안_?[돼됩됨되] 공지""",
         r"says? said heard broken? fail\w* bug error crash\w* leak\w* urgent\w* can_not",
     ),
-}
-# Looked for in the text as typed, since normalising drops laughter.
-_BANTER = _any_of(
-    r"""[ㅋㅎ]{2} [😂🤣💀😆😹] 哈哈 笑 좋은_?(?:아침|하루) 굿모닝 굿밤 잘_?자 [편평]안한 주무세요
+    Cue.BANTER: _any_of(
+        r"""[ㅋㅎ]{2} [😂🤣💀😆😹] 哈哈 笑 좋은_?(?:아침|하루) 굿모닝 굿밤 잘_?자 [편평]안한 주무세요
     (?:내일|낼)_?[봬뵈뵙봐] 퇴근(?:할게|합니|하겠) 들어[가갈]_?(?:볼게|보겠|게요)""",
-    rf"""{LAUGHTER} (?:ja){{2,}} k{{4,}} w{{3,}}(?!\.) ^(?:good_?)?(?:morning|night) gm bye see_(?:you|ya)
+        rf"""{LAUGHTER} (?:ja){{2,}} k{{4,}} w{{3,}}(?!\.) (?<=^.)(?:good_?)?(?:morning|night) gm bye see_(?:you|ya)
     heading_(?:out|home) logging_off""",
-)
+    ),
+}
 # These are told by a message's first words, and the others by any.
 _KOREAN_FIRST = (Cue.OPENER, Cue.RESPONSE)
 _ENGLISH_FIRST = (Cue.OPENER, Cue.RESPONSE, Cue.QUESTION)
-_KOREAN = [
-    (cue.value, re.compile(rf"\W*(?:{korean})").match if cue in _KOREAN_FIRST else re.compile(korean).search)
-    for cue, (korean, _) in _PLAIN_SPELLING.items()
-]
-_ENGLISH = [
-    (cue.value, re.compile(rf"\W*{english}").match if cue in _ENGLISH_FIRST else re.compile(english).search)
-    for cue, (_, english) in _PLAIN_SPELLING.items()
-]
-_KOREAN_BANTER, _ENGLISH_BANTER = map(re.compile, _BANTER)
 # Cues sit at the edges of a message, and the middle of a long one would show nearly all of them.
 _EDGE = 200
+_LATIN = re.compile("[a-z]")
+
+_KOREAN = [
+    (cue, re.compile(rf"\W*(?:{korean})").match if cue in _KOREAN_FIRST else re.compile(korean).search)
+    for cue, (korean, _) in _SIGNS.items()
+]
+# A search that begins with a space skips from word to word, where `\b` would stop at every letter.
+_ENGLISH = [
+    (cue, re.compile(rf"\W*{english}").match if cue in _ENGLISH_FIRST else re.compile(f" {english}").search)
+    for cue, (_, english) in _SIGNS.items()
+]
 
 
-@remembered
 def cues(text: str) -> int:
     """Of a message as it was typed."""
-    plain, links = URL.subn("", normalize(text).lower())
+    plain, links = normalize(text).lower(), 0
+    if "://" in plain or "www." in plain:
+        plain, links = URL.subn("", plain)
     if len(plain) > 2 * _EDGE:
         plain = f"{plain[:_EDGE]} {plain[-_EDGE:]}"
-    ending = text[-2 * _EDGE :].lower()
     found = Cue.LINK * bool(links) | Cue.QUESTION * ("?" in plain) | Cue.OPENER * ("by the way" in plain)
-    if _ENGLISH_BANTER.search(ending) or (not ending.isascii() and _KOREAN_BANTER.search(ending)):
-        found |= Cue.BANTER
-    for cue, shows in _ENGLISH if plain.isascii() else _KOREAN + _ENGLISH:
-        if shows(plain):
-            found |= cue
+    # Banter is looked for in the text as typed, since normalising drops laughter.
+    typed, spaced = f" {text[-2 * _EDGE :].lower()}", f" {plain}"
+    if not text.isascii():
+        for cue, shows in _KOREAN:
+            if shows(typed if cue == Cue.BANTER else plain):
+                found |= cue
+    if _LATIN.search(typed):
+        for cue, shows in _ENGLISH:
+            if shows(typed if cue == Cue.BANTER else spaced):
+                found |= cue
     return found

@@ -1,6 +1,7 @@
 """Korean morphemes, by mecab-ko."""
 
 import re
+import sys
 import threading
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from summarizer.text.memo import remembered
 _UNREADABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff]")
 # Its time grows faster than the length of a text without spaces.
 _CHUNK = 4096
+# The surface, the tag, whether it is inflected, and its parts.
+_FIELDS = r"%m\t%f[0]\t%f[4]\t%f[7]\n"
 _LOCK = threading.Lock()
 
 
@@ -28,28 +31,30 @@ class Morpheme(NamedTuple):
 def _tagger() -> Any:
     import mecab_ko
 
-    return mecab_ko.Tagger()
+    return mecab_ko.Tagger(f"--output-format-type= --node-format='{_FIELDS}' --unk-format='{_FIELDS}'")
 
 
-@remembered
-def morphemes(text: str) -> tuple[Morpheme, ...]:
+def _parse(text: str) -> tuple[Morpheme, ...]:
     """Safe to call from any thread."""
-    text = _UNREADABLE.sub(" ", text)
-    with _LOCK:
-        parsed = [_tagger().parse(text[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
-    lines = [line for output in parsed for line in output.split("\n")[:-2]]
+    if not text.isprintable():
+        text = _UNREADABLE.sub(" ", text)
     found = []
     position = 0
-    for line in lines:
-        surface, tag, base = _read(line)
-        position = text.find(surface, position)
-        found.append(Morpheme(surface, tag, base, position))
-        position += len(surface)
+    for start in range(0, len(text), _CHUNK):
+        with _LOCK:
+            output = _tagger().parse(text[start : start + _CHUNK])
+        for surface, tag, base in map(_read, output.split("\n")[:-2]):
+            position = text.find(surface, position)
+            found.append(Morpheme(surface, tag, base, position))
+            position += len(surface)
     return tuple(found)
+
+
+# A text's morphemes take fifty times its own room, so few are kept.
+morphemes = remembered(_parse, 20_000)
 
 
 @remembered
 def _read(line: str) -> tuple[str, str, str]:
-    surface, _, features = line.partition("\t")
-    tag, _, _, _, kind, _, _, parts = features.split(",")[:8]
-    return surface, tag, parts.partition("/")[0] if kind == "Inflect" else surface
+    surface, tag, inflected, parts = line.split("\t")
+    return surface, sys.intern(tag), parts.partition("/")[0] if inflected == "Inflect" else surface

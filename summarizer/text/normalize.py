@@ -59,6 +59,12 @@ _NEGATION = re.compile(r"(do|does|did|is|are|was|were|has|have|had|could|would|s
 _LAUGHTER = re.compile(LAUGHTER)
 _STRETCHED = re.compile(r"([a-z가-힣!?~])\1{3,}")
 
+# Nearly every word is spelled plainly. One look for what the rules above need spares it all of them.
+_MAY_BE_CHAT_SPELLING = re.compile(
+    rf"(.)\1\1\1|[ㄱ-ㅣ욜]|^(?:{_KOREAN_STEM.pattern}|(?:{LAUGHTER}|{_NEGATION.pattern})\b)"
+    r"|[a-z][^\x00-\x7f]|[^\x00-\x7f][a-z]"
+)
+
 
 @remembered
 def normalize(text: str) -> str:
@@ -74,6 +80,9 @@ def normalize(text: str) -> str:
 @remembered
 def _respell(token: str) -> str:
     """Of what stands between two spaces. A link runs to its end."""
+    bare = token.rstrip(".,:?!").lower()
+    if bare.isalpha() and bare not in _ENGLISH and not _MAY_BE_CHAT_SPELLING.search(token.lower()):
+        return _KOREAN.get(bare, token[: len(bare)]) + token[len(bare) :]
     link = URL.search(token)
     text, rest = (token[: link.start()], token[link.start() :]) if link else (token, "")
     text = _STRETCHED.sub(lambda run: run[0][:2], text.replace("’", "'"))

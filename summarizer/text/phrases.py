@@ -2,21 +2,23 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Iterator, Sequence, Set
+from operator import attrgetter, itemgetter
 from typing import NamedTuple, TypeVar
 
+from summarizer.text import vocabulary
 from summarizer.text.korean import Morpheme, morphemes
+from summarizer.text.memo import remembered
 from summarizer.text.normalize import HANGUL
-from summarizer.text.vocabulary import VERDICTS
-from summarizer.text.words import Kind, Word, words
+from summarizer.text.words import Kind, Word, stems_of, words
 
-_TOKEN = re.compile(r"[^\s,;:!?()\[\]\"“”~…]+")
+_STEM = itemgetter(0)
+_PIECE = re.compile(r"[^\s,;:!?()\[\]\"“”~…]+")
 _PARTICIPLE = re.compile(r"[a-z]{2}[^e]ed$")
 _LONGEST_UNSPACED = 8
 _NOMINAL = frozenset({"NNG", "NNP", "SL", "SH", "XSN", "UNKNOWN"})
-# MeCab reads the beginnings of 이중주차, 백엔드 and 나눔장터 as other things than nouns.
-_NOUN_BEGINNINGS = _NOMINAL | {"XPN", "MM", "NR", "NNB", "VV+ETN"}
+# MeCab reads the beginnings of 이중주차, 합주실 and 나눔장터 as other things than nouns.
+_NOUN_BEGINNINGS = _NOMINAL | {"XPN", "MM", "NR", "NNB", "VV+ETN", "IC", "JKG"}
 _ENDINGS = ("J", "E", "VCP", "IC", "SF", "SY", "SE", "SC")
 _SUFFIXES = frozenset({"들", "분", "쯤", "짜리", "끼리", "쪽", "땜", "때", "용"})
 
@@ -34,32 +36,49 @@ class _Noun(NamedTuple):
     stems: frozenset[str]
 
 
-def noun_phrases(text: str) -> Iterator[Phrase]:
-    """Each noun, and each two nouns that stand side by side."""
+def noun_phrases(text: str, wanted: Set[str]) -> Iterator[Phrase]:
+    """Each noun that has a `wanted` stem, and each two of them side by side. `text` is normalised."""
+    tokens = text.split()
     previous = None
-    for noun in _nouns(text):
-        if not noun.stems.isdisjoint(VERDICTS):
+    for at, token in enumerate(tokens):
+        before, previous = previous, None
+        if wanted.isdisjoint(map(_STEM, stems_of(token))) or (token.isascii() and _is_no_noun(tokens, at)):
             continue
-        # A participle may stand before a noun, as in "shared dashboards", but after one it states something.
-        if not _PARTICIPLE.search(text, noun.start, noun.end):
-            yield Phrase(text[noun.start : noun.end], noun.stems)
-            if previous and text[previous.end : noun.start] == " " and noun.stems != previous.stems:
-                yield Phrase(text[previous.start : noun.end], previous.stems | noun.stems)
-        previous = noun
+        for noun in _nouns(token):
+            phrase = Phrase(token[noun.start : noun.end], noun.stems)
+            # A participle may stand before a noun ("shared dashboards"); after one it states something.
+            if not _PARTICIPLE.search(phrase.text):
+                yield phrase
+                if before and not noun.start and noun.stems != before.stems:
+                    yield Phrase(f"{before.text} {phrase.text}", before.stems | noun.stems)
+            previous = phrase if noun.end == len(token) else None
 
 
-def _nouns(text: str) -> Iterator[_Noun]:
-    subjects = [word for word in words(text) if word.kind is Kind.SUBJECT]
-    if not HANGUL.search(text):
-        yield from _other_nouns(text, subjects)
-        return
-    parts = morphemes(text)
-    for token in _TOKEN.finditer(text):
-        if inside := _within(subjects, token):
-            if HANGUL.search(token[0]):
-                yield from _korean_noun(_within(parts, token), inside)
-            else:
-                yield from _other_nouns(text, inside)
+def _is_no_noun(tokens: Sequence[str], at: int) -> bool:
+    """English has no tagger here, but its neighbours give away most verbs and adjectives."""
+    word = tokens[at]
+    before = tokens[at - 1].lower() if at else "."
+    if before in vocabulary.BEFORE_A_NOUN or (before[-1].isalpha() and not word.islower()):
+        return False
+    if before in vocabulary.BEFORE_NO_NOUN:
+        return True
+    after = tokens[at + 1].lower() if at + 1 < len(tokens) and word.isalpha() else ""
+    return after in vocabulary.AFTER_A_VERB and not stems_of(before)
+
+
+@remembered
+def _nouns(token: str) -> tuple[_Noun, ...]:
+    subjects = [word for word in words(token) if word.kind is Kind.SUBJECT]
+    nouns: list[_Noun] = []
+    for piece in _PIECE.finditer(token):
+        if inside := _within(subjects, piece):
+            korean = HANGUL.search(piece[0])
+            nouns += (
+                _korean_noun(_within(morphemes(token), piece), inside)
+                if korean
+                else _other_nouns(token, inside)
+            )
+    return tuple([noun for noun in nouns if noun.stems.isdisjoint(vocabulary.VERDICTS)])
 
 
 def _within(items: Sequence[_Placed], token: re.Match[str]) -> list[_Placed]:

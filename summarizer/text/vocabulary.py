@@ -22,31 +22,58 @@ _ENGLISH_FUNCTION = _words("""
     totally ugh uh um under unless until up upon us very via want was way we well were what whatever when
     where whether which while who whoa whoever whole whom whose why will with within without would wow xx xxx
     yay yes yet you your yours yourself""")
+_ENGLISH_NOISE = _words("""
+    aha ahem alas argh bah blah boo bro bruh congrats congratulations dang darn doh duh eek ew gah gee geez
+    goodnight gosh ha hah heck heh hiya hooray howdy huzzah id ill ikr jeez jk mate meh mhm mm nope oof ooh ouch
+    phew pff rip sigh smh tbh fwiw fyi iirc afaik asap welp whee woah woo woohoo wtf yikes yo""")
 _RUSSIAN_FUNCTION = _words("""
     будет было быть всем всех если есть когда который меня может можно надо нужно очень пока почему привет
     просто сейчас спасибо тебя теперь тогда тоже только хорошо чтобы этого этот""")
 # Elsewhere these are function words, but in English they are things ("bu" is what stemming leaves of "bus").
 _ENGLISH_NOUNS = _words("bin bu hay jam van")
-FUNCTION_WORDS = _ENGLISH_FUNCTION.union(_RUSSIAN_FUNCTION, *COMMON_WORDS.values()) - _ENGLISH_NOUNS
+FUNCTION_WORDS = (
+    _ENGLISH_FUNCTION.union(_ENGLISH_NOISE, _RUSSIAN_FUNCTION, *COMMON_WORDS.values()) - _ENGLISH_NOUNS
+)
 
 # English has no tagger here. These everyday verbs, adjectives and vague nouns are what is not a subject.
 ENGLISH_PLAIN = _words("""
-    able add afraid ago agree ahead allow alone alright amazing annoy answer anymore anywhere appear arrive
-    ask assume ate available away awesome awful bad beautiful became become began begin believe best bet
-    better big bit bought break brilliant bring broke broken brought busy buy call came care carry case catch
-    caught cause chance change cheap cheaper check choose clear close coming confirm correct couple crazy cute
-    damn day decide depend die different difficult drop dude due early earlier easy eat end enjoy entire
-    expect explain fair fall far fast feel felt few figure find finish first fit fix folk follow forever
-    forget forgot found free fuck full fun funny gave give given glad grab guess guy half happen happy hard
-    hate hear heard help high hit hold hope hour huge idea important interest issue join joke keep kept kind
-    knew last late later least leave left less life listen little live long look lose lost love low luck made
-    make man manage matter mean meant meet mention mind minute miss moment move need new next normal old open
-    part pay people perfect person pick place plenty point possible prefer problem pull push put question
-    quick ran read ready real reason remember run sad saw second seem seen send sent set shit short show sign
-    simple sit small sort sound speak spend start stay stop stupid suppose take taken talk tell terrible
-    thought throw time told took top tried true try turn type understand unrelated use usual wait walk watch
-    weird welcome went wish wonder work worry worse worth write wrong wrote
-    jump reckon suck select""")
+    able accept actual add admit advance advise afraid ago agree ahead alive allow alone alright amazing angry
+    annoy answer anymore anywhere apologise apologize appear apply arrive ask assume assure ate attach attend
+    available avoid aware away awesome awful bad basic beat beautiful became become began begin believe best
+    bet better big bit borrow bother bought brave break bright brilliant bring broke broken brought built
+    bunch busy buy call calm came care careful carry case catch caught cause certain chance change chat cheap
+    cheaper check choose chose clear clever close cold comfortable coming common compare complain complete
+    confirm confuse connect consider contain continue convince correct couple crap crazy create curious cute
+    damn dangerous day dead decent decide definite delete depend deserve die different difficult disable
+    discuss doubt drop dry dude due dumb earlier early easier easy eat empty enable end enjoy enter entire
+    exact excellent excite exist expect explain extra fair fake fall familiar fantastic far fast faster
+    favorite favourite feel fell felt few figure fill final find finish first fit fix folk follow forever
+    forget forgot found free fresh frozen fuck full fun funny gave give given glad gorgeous gotten grab grow
+    guess guilty guy half handle handy hang happen happier happy hard harder hate hear heard heavy held help
+    helpful high hit hold honest hope horrible hour huge hungry hurry hurt idea ignore imagine important
+    improve include insane install intend interest involve issue join joke jump keep kept kind knew last late
+    later lazy learn least leave left legit lend less life listen little live long longer look lose lost loud
+    love lovely low lower luck lucky mad made maintain make man manage matter mean meant meet mention mess
+    mind minute miss moment move multiple nasty natural nearby necessary need nervous new newer next normal
+    obvious odd offer old older open opposite organise organize overall paid part particular pay people
+    perfect person pick place plenty point poor popular possible pray prefer prepare pretend prevent previous
+    problem promise proper proud provide pull push put question quick quicker quiet quit ran random rare read
+    ready real realise realize reason receive recent reckon recommend reinstall relax remain remember remind
+    remove repeat replace reply require rich rude run sad safe sake saw scary second seem seen select send
+    sense sent separate serious set several shit short show shut sick sign silly similar simple sit skip sleep
+    slow small smaller smart sold solve sort sound speak special specific spend spent spoke stand stare start
+    stay steal stick stole stop strange strong stuck stupid suck suggest super suppose surprise swear sweet
+    take taken talk taught teach tell tend terrible thought throw tight time tiny tire told took top tried
+    tries true trust try turn type typical ugly unable understand unhappy uninstall unrelated use used useful
+    useless using usual various wait walk warn watch weak wear weird welcome went whichever wild willing wish
+    won wonder wonderful work worry worse worst worth write written wrong wrote young""")
+
+# The neighbours by which an English word is, or is not, a noun.
+BEFORE_A_NOUN = _words("a an the my your our his their any some no each every another of for with from")
+BEFORE_NO_NOUN = _words("""
+    i we you they he she it who to will would can could should must might not never please us ill just
+    am are was were be been so too very really pretty quite""")
+AFTER_A_VERB = _words("a an the my your our his their it them me him us up out off")
 
 ENGLISH_TIMES = _words("""
     monday tuesday wednesday thursday friday saturday sunday mon tue wed sat january february march april june

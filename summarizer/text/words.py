@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from itertools import chain
 from typing import NamedTuple
@@ -38,10 +38,10 @@ _TOKEN = re.compile(
     r"[\da-zß-öø-ɏḀ-ỿ\u0370-\u052f\u05d0-\u05ea\u0620-\u065f\u0900-\u0963\u0980-\u0dff\u10a0-\u10ff]+)",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 _CHINESE_GRAMMAR = re.compile(
     r"[^的了是我你他她们們吗嗎呢吧啊哈就都也在和这這那很不么嗯哦呀怎样什想要去哪里好太]+"
 )
+_ENGLISH_ENDINGS = ("ing", "ed", "ly", "s")
 _ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ed|ly|(?<![siu])s)$")
 _KINDS: dict[str | None, Kind] = {"katakana": Kind.SUBJECT, "day": Kind.TIME}
 _STEM_LETTERS = 6
@@ -50,40 +50,44 @@ _KOREAN_PREDICATES = ("VV", "VA", "XR")
 _VERB_SUFFIXES = ("XSV", "XSA")
 
 
-@remembered
-def words(text: str) -> tuple[Word, ...]:
+def words(text: str) -> list[Word]:
     """In order, with their places in `text`, which is read as it is. Links hold no words."""
-    return _read(text)
-
-
-def _read(text: str) -> tuple[Word, ...]:
-    text = URL.sub(lambda link: " " * len(link[0]), text)
+    if not text.isalnum():
+        text = URL.sub(lambda link: " " * len(link[0]), text)
     found: list[Word] = []
     for token in _TOKEN.finditer(text):
         if token.lastgroup != "word":
             found += _token_words(token)
         elif entry := _alphabetic(token[0].lower()):
             found.append(Word(*entry, *token.span()))
-    if not text.isascii() and HANGUL.search(text):
-        inside_figures = {at for word in found for at in range(word.start, word.end)}
-        found += [word for word in _korean_words(text) if word.start not in inside_figures]
-        found.sort(key=lambda word: word.start)
-    return tuple(found)
-
-
-def terms(text: str) -> dict[str, Kind]:
-    """The distinct stems of a message as it was typed."""
-    plain = normalize(text)
-    if plain.isascii():
-        # Only Korean is read in context; other words are looked up one by one, which is far quicker.
-        return dict(chain.from_iterable(map(_stems, plain.split())))
-    # By sentence, as the later stages ask, so that they find the analysis done.
-    return {word.stem: word.kind for sentence in _SENTENCE_END.split(plain) for word in words(sentence)}
+    if text.isascii() or not HANGUL.search(text):
+        return found
+    if not found:
+        return list(_korean_words(text))
+    taken = {at for word in found for at in range(word.start, word.end)}
+    found += [word for word in _korean_words(text) if word.start not in taken]
+    return sorted(found, key=lambda word: word.start)
 
 
 @remembered
-def _stems(token: str) -> list[tuple[str, Kind]]:
-    return [(word.stem, word.kind) for word in _read(token)]
+def terms(text: str) -> Mapping[str, Kind]:
+    """The distinct stems of a message as it was typed.
+
+    What stands between two spaces is read alone. So a word is analysed once, however often it is said, and
+    MeCab cuts a name that it does not know in the same way each time.
+    """
+    return dict(chain.from_iterable(map(stems_of, normalize(text).split())))
+
+
+@remembered
+def stems_of(token: str) -> tuple[tuple[str, Kind], ...]:
+    """Of what stands between two spaces of a normalised text."""
+    bare = token.rstrip(".,:?!")
+    if bare != token:
+        return stems_of(bare)
+    if token.isascii() and token.isalpha():
+        return (entry,) if (entry := _alphabetic(token.lower())) else ()
+    return tuple([(word.stem, word.kind) for word in words(token)])
 
 
 def _token_words(token: re.Match[str]) -> Iterator[Word]:
@@ -99,21 +103,25 @@ def _token_words(token: re.Match[str]) -> Iterator[Word]:
         yield Word(sys.intern(text), _KINDS.get(token.lastgroup, Kind.FIGURE), *token.span())
 
 
-@remembered
 def _alphabetic(word: str) -> tuple[str, Kind] | None:
-    if word in vocabulary.FUNCTION_WORDS:
+    if len(word) < 2 or word in vocabulary.FUNCTION_WORDS:
         return None
     if word in vocabulary.ENGLISH_TIMES:
         return word, Kind.TIME
     if not word.isascii():
         return (word[:_STEM_LETTERS], Kind.SUBJECT) if len(word) > 3 else None
-    stem = _ENGLISH_ENDING.sub("", word)
-    if stem != word and stem[-1] == stem[-2] and stem[-1] not in "ls":
-        stem = stem[:-1]
-    if word.removesuffix("s") in vocabulary.FUNCTION_WORDS:
+    if word[-1] == word[-2] and word[:-1] in vocabulary.FUNCTION_WORDS and word[-1] not in "elst":
+        # Drawn out, as in "noo" and "ughh".
         return None
-    if stem in vocabulary.ENGLISH_TIMES:
-        return stem, Kind.TIME
+    stem = word
+    if word.endswith(_ENGLISH_ENDINGS):
+        if word.removesuffix("s") in vocabulary.FUNCTION_WORDS:
+            return None
+        stem = _ENGLISH_ENDING.sub("", word)
+        if stem != word and stem[-1] == stem[-2] and stem[-1] not in "ls":
+            stem = stem[:-1]
+        if stem in vocabulary.ENGLISH_TIMES:
+            return stem, Kind.TIME
     plain = word.endswith("ly") or not vocabulary.ENGLISH_PLAIN.isdisjoint((word, stem, f"{stem}e"))
     return sys.intern(stem.rstrip("e") or stem), Kind.PLAIN if plain else Kind.SUBJECT
 

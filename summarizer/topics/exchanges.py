@@ -3,7 +3,7 @@
 A choice rests on the recent past and on a few messages ahead, and is never revised.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import inf, log1p
 
@@ -100,147 +100,175 @@ def find_exchanges(lines: Sequence[Line]) -> list[Exchange]:
 
 
 class _Floor:
-    """The exchanges under way, and who is in which."""
+    """The exchanges under way, indexed by their people and words."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
         self._live: list[Exchange] = []
-        self._of_message: dict[str, Exchange] = {}
+        """The one that was spoken in last is last."""
+        self._of_message: dict[str | None, Exchange] = {}
         self._of_thread: dict[str, Exchange] = {}
-        self._of_speaker: dict[str, Exchange] = {}
+        self._of_speaker: dict[str | None, Exchange] = {}
+        self._of_founder: dict[str | None, Exchange] = {}
+        self._of_term: dict[str, Exchange] = {}
         self._called: dict[str, Exchange] = {}
-        self._thread_begins = {_thread(line): line.minute for line in reversed(lines)}
+        self._thread_begins = {_thread(line): line.minute for line in reversed(lines) if line.message.thread}
+        self._first_reply = {line.message.reply_to: line for line in reversed(lines)}
 
     def place(self, line: Line) -> Exchange:
+        words = dict.fromkeys(line.terms, line.position)
         if thread := _thread(line):
             exchange = self._of_thread.get(thread) or self._of_message.get(thread)
             exchange = self._of_thread[thread] = _if_open(exchange, line) or Exchange()
         else:
-            exchange = _if_open(self._of_message.get(line.message.reply_to or ""), line) or self._choose(line)
-            self._live = [
-                exchange,
-                *(other for other in self._live[:_LIVE_EXCHANGES] if other is not exchange),
-            ]
-            self._of_speaker[line.speaker] = exchange
-            self._called.pop(line.speaker, None)
-            if line.addressee:
-                self._called[line.addressee] = exchange
+            exchange = _if_open(self._of_message.get(line.message.reply_to), line) or self._choose(line)
+            self._give_floor(line, exchange)
         self._of_message[line.message.id] = exchange
         exchange.lines.append(line)
         exchange.size += line.size
         exchange.speakers[line.speaker] = line.position
-        exchange.terms.update(dict.fromkeys(line.terms, line.position))
+        exchange.terms.update(words)
         return exchange
+
+    def _give_floor(self, line: Line, exchange: Exchange) -> None:
+        if exchange in self._live:
+            self._live.remove(exchange)
+        self._live.append(exchange)
+        self._of_speaker[line.speaker] = exchange
+        if not exchange.lines:
+            self._of_founder[line.speaker] = exchange
+        self._of_term.update(dict.fromkeys(line.terms, exchange))
+        self._called.pop(line.speaker, None)
+        if line.addressee:
+            self._called[line.addressee] = exchange
 
     def _choose(self, line: Line) -> Exchange:
         weights = _CROWD if line.crowded else _CIRCLE
-        largest = weights.largest if line.seam else _LARGEST
-        self._live = [
-            exchange
-            for exchange in self._live
-            if line.minute - exchange.lines[-1].minute <= _LIVE_MINUTES
-            and line.position - exchange.lines[-1].position <= _LIVE_MESSAGES
-            and exchange.size < largest
-        ]
-        ahead = self._lines[line.position + 1 : line.position + 1 + _LOOKAHEAD_MESSAGES]
-        ahead = [later for later in ahead if later.minute - line.minute <= LOOKAHEAD_MINUTES]
-        said = _burst_terms(line, ahead)
-        best, best_score = None, self._novelty(line, said, ahead, weights)
+        self._retire(line, weights)
+        said = self._burst_terms(line)
+        unheard = [stem for stem in said if said[stem] > 0.5 and self._of_term.get(stem) not in self._live]
+        best, best_score = None, self._novelty(line, said, unheard, weights)
         # People use the reply button to skip over talk about something else.
-        skipped_to = [self._of_message.get(later.message.reply_to or "") for later in ahead[:2]]
-        for exchange in self._live[:_LATEST] + [
-            e for e in self._live[_LATEST:] if self._concerns(line, said, e)
-        ]:
+        skipped_to = [self._of_message.get(later.message.reply_to) for later in self._ahead(line, 2)]
+        for exchange in self._candidates(line, said):
             score = _nearness(line, said, exchange, weights) + self._company(line, exchange, weights)
-            score += weights.skipped_by_reply * (exchange in skipped_to)
+            if exchange in skipped_to:
+                score += weights.skipped_by_reply
             if score > best_score:
                 best, best_score = exchange, score
         return best or Exchange()
 
-    def _concerns(self, line: Line, said: dict[str, float], exchange: Exchange) -> bool:
-        """One that shares neither a person nor a word with the line can win only as one of the latest."""
-        return (
-            line.speaker in exchange.speakers
-            or line.addressee in exchange.speakers
-            or self._called.get(line.speaker) is exchange
-            or not exchange.terms.keys().isdisjoint(said)
-        )
+    def _retire(self, line: Line, weights: _Weights) -> None:
+        live = self._live
+        while live and (
+            len(live) > _LIVE_EXCHANGES
+            or line.minute - live[0].lines[-1].minute > _LIVE_MINUTES
+            or line.position - live[0].lines[-1].position > _LIVE_MESSAGES
+        ):
+            del live[0]
+        if line.seam or (live and live[-1].size >= _LARGEST):
+            self._live = [exchange for exchange in live if exchange.size < weights.largest]
 
-    def _novelty(self, line: Line, said: dict[str, float], ahead: list[Line], weights: _Weights) -> float:
-        unheard = {stem for stem, weight in said.items() if weight > 0.5}
-        for exchange in self._live:
-            if not unheard:
+    def _candidates(self, line: Line, said: dict[str, float]) -> Iterable[Exchange]:
+        """One that shares neither a person nor a word with the line can win only as one of the latest."""
+        concerned = {
+            *self._live[-_LATEST:],
+            self._of_speaker.get(line.speaker),
+            self._of_founder.get(line.speaker),
+            self._called.get(line.speaker),
+            self._of_speaker.get(line.addressee),
+            self._of_founder.get(line.addressee),
+            *map(self._of_term.get, said),
+        }
+        return filter(concerned.__contains__, reversed(self._live))
+
+    def _ahead(self, line: Line, count: int) -> list[Line]:
+        ahead = self._lines[line.position + 1 : line.position + 1 + count]
+        return [later for later in ahead if later.minute - line.minute <= LOOKAHEAD_MINUTES]
+
+    def _burst_terms(self, line: Line) -> dict[str, float]:
+        """One sentence is often typed as several messages, and the first may be only "하" or "so"."""
+        said = line.terms
+        for later in self._lines[line.position + 1 : line.position + 4]:
+            if not later.continues or later.cues & Cue.OPENER:
                 break
-            unheard = unheard.difference(exchange.terms)
-        previous = self._lines[line.position - 1]
-        begins_burst = bool(ahead) and ahead[0].continues(line) and not line.continues(previous)
-        thread_begins = self._thread_begins.get(line.message.id, inf)
-        return (
-            weights.new
-            + weights.new_opener * bool(line.cues & Cue.OPENER and unheard)
-            + weights.new_question * bool(line.cues & Cue.QUESTION)
-            + weights.new_response * bool(line.cues & Cue.RESPONSE)
-            + weights.new_subjects * min(len(unheard), 3)
-            + weights.new_wordless * (not said)
-            + weights.new_burst * bool(unheard and begins_burst and not line.cues & Cue.RESPONSE)
-            + weights.new_speaker * (self._of_speaker.get(line.speaker) not in self._live)
-            + weights.new_after_pause * (line.minute - previous.minute > _PAUSE * line.pace)
-            + weights.new_replied_to * any(later.message.reply_to == line.message.id for later in ahead)
-            + weights.new_thread * (thread_begins - line.minute <= LOOKAHEAD_MINUTES and bool(unheard))
-        )
+            said = {**said, **later.terms}
+        return {stem: TERM_WEIGHTS[kind] for stem, kind in said.items()}
+
+    def _novelty(self, line: Line, said: dict[str, float], unheard: list[str], weights: _Weights) -> float:
+        score = weights.new
+        if line.cues & Cue.QUESTION:
+            score += weights.new_question
+        if line.cues & Cue.RESPONSE:
+            score += weights.new_response
+        if self._of_speaker.get(line.speaker) not in self._live:
+            score += weights.new_speaker
+        if line.minute - self._lines[line.position - 1].minute > _PAUSE * line.pace:
+            score += weights.new_after_pause
+        if (reply := self._first_reply.get(line.message.id)) and reply in self._ahead(
+            line, _LOOKAHEAD_MESSAGES
+        ):
+            score += weights.new_replied_to
+        if not said:
+            score += weights.new_wordless
+        if not unheard:
+            return score
+        score += weights.new_subjects * min(len(unheard), 3)
+        if line.cues & Cue.OPENER:
+            score += weights.new_opener
+        if (
+            not line.continues
+            and not line.cues & Cue.RESPONSE
+            and any(later.continues for later in self._ahead(line, 1))
+        ):
+            score += weights.new_burst
+        if self._thread_begins.get(line.message.id, inf) - line.minute <= LOOKAHEAD_MINUTES:
+            score += weights.new_thread
+        return score
 
     def _company(self, line: Line, exchange: Exchange, weights: _Weights) -> float:
         """How far the speaker, and whoever is addressed, belong to the exchange."""
-        speaker, addressee, founder = line.speaker, line.addressee, exchange.lines[0].speaker
-        score = weights.speaker_called * (self._called.get(speaker) is exchange)
-        if speaker in exchange.speakers:
-            score += (
-                weights.speaker_in
-                + weights.speaker_age * log1p((line.position - exchange.speakers[speaker]) / 5)
-                + weights.speaker_latest
-                * (self._of_speaker.get(speaker) is exchange)
-                / (2 if addressee else 1)
-                + weights.speaker_founded * (speaker == founder)
-            )
-        elif len(exchange.speakers) == 1:
+        speaker, addressee, members = line.speaker, line.addressee, exchange.speakers
+        score = weights.speaker_called if self._called.get(speaker) is exchange else 0.0
+        if speaker in members:
+            score += weights.speaker_in + weights.speaker_age * log1p((line.position - members[speaker]) / 5)
+            if self._of_speaker.get(speaker) is exchange:
+                score += weights.speaker_latest / (2 if addressee else 1)
+            if speaker == exchange.lines[0].speaker:
+                score += weights.speaker_founded
+        elif len(members) == 1:
             score += weights.first_answer
-        if addressee in exchange.speakers:
-            score += (
-                weights.addressee_in
-                + weights.addressee_age * log1p((line.position - exchange.speakers[addressee]) / 5)
-                + weights.addressee_latest * (self._of_speaker.get(addressee) is exchange)
-                + weights.addressee_founded * (addressee == founder)
-                + weights.both_in * (speaker in exchange.speakers)
+        if addressee in members:
+            score += weights.addressee_in + weights.addressee_age * log1p(
+                (line.position - members[addressee]) / 5
             )
+            if self._of_speaker.get(addressee) is exchange:
+                score += weights.addressee_latest
+            if addressee == exchange.lines[0].speaker:
+                score += weights.addressee_founded
+            if speaker in members:
+                score += weights.both_in
         return score
 
 
 def _nearness(line: Line, said: dict[str, float], exchange: Exchange, weights: _Weights) -> float:
     """How close the exchange is in time, place and words."""
     last = exchange.lines[-1]
-    score = weights.distance * log1p(line.position - last.position - 1) + weights.silence * log1p(
-        (line.minute - last.minute) / line.pace
-    )
+    score = weights.silence * log1p((line.minute - last.minute) / line.pace)
+    if between := line.position - last.position - 1:
+        score += weights.distance * log1p(between)
+    else:
+        score += weights.burst * line.continues + weights.command * last.message.text.startswith("!")
     if last.cues & Cue.QUESTION and last.speaker != line.speaker and not line.cues & Cue.QUESTION:
         score += weights.awaited
-    if shared := [stem for stem in said if stem in exchange.terms]:
-        fresh = [stem for stem in shared if line.position - exchange.terms[stem] <= _FRESH_MESSAGES]
-        score += weights.shared_words * min(2.5, sum(said[stem] for stem in shared))
-        score += weights.fresh_words * min(2, sum(said[stem] for stem in fresh))
-    if last.position + 1 == line.position:
-        score += weights.burst * line.continues(last) + weights.command * last.message.text.startswith("!")
+    shared = fresh = 0.0
+    for stem in filter(exchange.terms.__contains__, said):
+        shared += said[stem]
+        if line.position - exchange.terms[stem] <= _FRESH_MESSAGES:
+            fresh += said[stem]
+    if shared:
+        score += weights.shared_words * min(2.5, shared) + weights.fresh_words * min(2, fresh)
     return score
-
-
-def _burst_terms(line: Line, ahead: list[Line]) -> dict[str, float]:
-    """One sentence is often typed as several messages, and the first may be only "하" or "so"."""
-    said = dict(line.terms)
-    for later in ahead[:3]:
-        if not later.continues(line) or later.cues & Cue.OPENER:
-            break
-        said |= later.terms
-        line = later
-    return {stem: TERM_WEIGHTS[kind] for stem, kind in said.items()}
 
 
 def _if_open(exchange: Exchange | None, line: Line) -> Exchange | None:

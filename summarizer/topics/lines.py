@@ -2,9 +2,8 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from statistics import median_low
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from zlib import crc32
 
 from summarizer.message import Message
@@ -24,6 +23,7 @@ _BURST_MINUTES = 1.5
 _QUICK_PACE, _SLOW_PACE = 3.0, 30.0
 _PACE_GAPS = 15
 _SEAM_MESSAGES = 30
+_TIE_BREAK = 1e-13
 _CROWD_BEHIND, _CROWD_AHEAD = 60, 30
 _CROWD_CALLS = 0.07
 _CROWD_CALLS_TIMES_SPEAKERS = 1.3
@@ -35,38 +35,26 @@ LOOKAHEAD_MINUTES = 30
 @dataclass(slots=True, eq=False)
 class Line:
     message: Message
+    speaker: str
     position: int
     minute: float
     """On a clock that never runs backwards, and stands still where messages have no time."""
     pace: float
     """The minutes that are no pause at all in this chat: more where answers take an hour."""
-    terms: dict[str, Kind]
+    terms: Mapping[str, Kind]
     """Without the names of the people who are addressed."""
+    subjects: tuple[str, ...]
+    """Those of its terms that could name a topic."""
     cues: int
     seam: bool
     """Whether it follows the longest of the recent pauses: the place to cut talk that never stops."""
-    addressee: str | None = None
+    addressee: str | None
+    size: int
+    """In ordinary messages."""
+    continues: bool
+    """Whether it was typed in one breath with the line before."""
     crowded: bool = False
     """Whether many people around it keep their conversations apart by name, as in a public channel."""
-    speaker: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.speaker = self.message.speaker
-
-    @property
-    def size(self) -> int:
-        """In ordinary messages."""
-        return 1 + len(self.message.text) // _LONG_MESSAGE
-
-    def continues(self, earlier: "Line") -> bool:
-        """Whether the two were typed in one breath."""
-        return (
-            self.position == earlier.position + 1
-            and self.speaker == earlier.speaker
-            and self.minute - earlier.minute <= _BURST_MINUTES
-            and self.addressee in (None, earlier.addressee)
-            and not self.message.reply_to
-        )
 
 
 @remembered
@@ -86,57 +74,100 @@ def read_lines(messages: Sequence[Message]) -> list[Line]:
     lines: list[Line] = []
     calls = [0.0]
     people: dict[str, str] = {}
-    gaps: deque[float] = deque(maxlen=_PACE_GAPS)
-    pauses: deque[tuple[float, int]] = deque(maxlen=_SEAM_MESSAGES)
-    minute = 0.0
-    last_time = None
-    for position, message in enumerate(messages):
-        if message.time and last_time:
-            gaps.append(max(0.0, (message.time - last_time).total_seconds() / 60))
-            minute += gaps[-1]
-        last_time = message.time or last_time
-        pace = min(_SLOW_PACE, max(_QUICK_PACE, median_low(gaps or [0])))
-        # A hash breaks ties, since a count would depend on where the input begins.
-        pauses.append((gaps[-1] if gaps else 0.0, crc32(ascii(message.id).encode())))
-        seam = pauses[-1] == max(pauses)
-        lines.append(Line(message, position, minute, pace, terms(message.text), cues(message.text), seam))
-        calls.append(calls[-1] + _address(lines[-1], people))
-        people.update(dict.fromkeys(nicknames(message.speaker), message.speaker))
+    subject = Kind.SUBJECT
+    for position, (message, (minute, pace, seam)) in enumerate(zip(messages, _clock(messages), strict=True)):
+        speaker, text = message.speaker, message.text
+        said = terms(text)
+        addressee, call, names = _address(message, people)
+        if names:
+            said = {stem: kind for stem, kind in said.items() if stem not in names}
+        calls.append(calls[-1] + call)
+        for name in nicknames(speaker):
+            people[name] = speaker
+        subjects = tuple([stem for stem, kind in said.items() if kind is subject])
+        size = 1 + len(text) // _LONG_MESSAGE
+        continues = (
+            position > 0
+            and speaker == lines[-1].speaker
+            and minute - lines[-1].minute <= _BURST_MINUTES
+            and addressee in (None, lines[-1].addressee)
+            and not message.reply_to
+        )
+        lines.append(
+            Line(
+                message,
+                speaker,
+                position,
+                minute,
+                pace,
+                said,
+                subjects,
+                cues(text),
+                seam,
+                addressee,
+                size,
+                continues,
+            )
+        )
     _mark_crowds(lines, calls)
     return lines
 
 
-def _address(line: Line, people: dict[str, str]) -> float:
-    """Notes who is addressed. Returns how far the line opens in a public channel's way, with a name."""
-    text = line.message.text[:_SCANNED_CHARACTERS]
-    opening = 0.0
+def _clock(messages: Sequence[Message]) -> Iterator[tuple[float, float, bool]]:
+    """Each line's minute, pace and seam."""
+    gaps: deque[float] = deque(maxlen=_PACE_GAPS)
+    pauses: deque[float] = deque(maxlen=_SEAM_MESSAGES)
+    minute = gap = 0.0
+    pace = _QUICK_PACE
+    last_time = None
+    for message in messages:
+        if message.time and last_time:
+            gap = max(0.0, (message.time - last_time).total_seconds() / 60)
+            gaps.append(gap)
+            minute += gap
+            pace = min(_SLOW_PACE, max(_QUICK_PACE, sorted(gaps)[(len(gaps) - 1) // 2]))
+        last_time = message.time or last_time
+        # A hash breaks ties, since a count would depend on where the input begins.
+        pauses.append(gap + crc32(ascii(message.id).encode()) * _TIE_BREAK)
+        yield minute, pace, pauses[-1] == max(pauses)
+
+
+def _address(message: Message, people: dict[str, str]) -> tuple[str | None, float, list[str]]:
+    """Who is addressed, how far it opens with a name as in a public channel, and the stems of all names."""
+    text = message.text[:_SCANNED_CHARACTERS]
+    addressee, opening = None, 0.0
+    stems: list[str] = []
     if call := _CALL.match(text):
         # Whoever is called may not have spoken yet.
-        line.addressee = people.get((call[1] or call[2]).lower(), call[1] or call[2])
+        addressee = people.get((call[1] or call[2]).lower(), call[1] or call[2])
         opening = 0.5 if call[1] else 0.0
     tokens = _TOKEN.findall(text.lower())
-    if text.isascii() and people.keys().isdisjoint(tokens):
-        return opening
-    for at, token in enumerate(tokens):
-        name = token if token in people else without_honorific(token)
-        if people.get(name, line.speaker) != line.speaker:
-            line.addressee = line.addressee or people[name]
-            if at == 0 and text[len(token) :].lstrip().startswith((":", ",", ">")):
+    if not text.isascii():
+        names = [token if token in people else without_honorific(token) for token in tokens]
+    else:
+        names = tokens
+    for name in filter(people.__contains__, names):
+        if people[name] != message.speaker:
+            token = tokens[names.index(name)]
+            addressee = addressee or people[name]
+            if name == names[0] and text[len(token) :].lstrip().startswith((":", ",", ">")):
                 opening = 1.0
-            for stem in terms(token):
-                line.terms.pop(stem, None)
-    return opening
+            stems += terms(token)
+    return addressee, opening, stems
 
 
 def _mark_crowds(lines: Sequence[Line], calls: Sequence[float]) -> None:
-    speakers = [line.speaker for line in lines]
+    """`calls` counts the lines that open with a name, up to each position."""
+    around: dict[str, int] = {}
     end = 0
-    for line in lines:
-        start = max(0, line.position - _CROWD_BEHIND)
-        limit = min(len(lines), line.position + _CROWD_AHEAD)
+    for position, line in enumerate(lines):
+        start = max(0, position - _CROWD_BEHIND)
+        if start and around[gone := lines[start - 1].speaker] < start:
+            del around[gone]
+        limit = min(len(lines), position + _CROWD_AHEAD)
         while end < limit and lines[end].minute - line.minute <= LOOKAHEAD_MINUTES:
+            around[lines[end].speaker] = end
             end += 1
-        share = (calls[end] - calls[start]) / max(end - start, _CROWD_AHEAD)
-        line.crowded = (
-            share >= _CROWD_CALLS and share * len(set(speakers[start:end])) >= _CROWD_CALLS_TIMES_SPEAKERS
-        )
+        if called := calls[end] - calls[start]:
+            share = called / max(end - start, _CROWD_AHEAD)
+            line.crowded = share >= _CROWD_CALLS and share * len(around) >= _CROWD_CALLS_TIMES_SPEAKERS

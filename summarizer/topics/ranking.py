@@ -1,6 +1,7 @@
 """Which topics matter to someone who was away."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import ceil
 
 from summarizer.text.cues import Cue
@@ -15,7 +16,7 @@ _CUE_WEIGHTS = {
     Cue.QUESTION: 0.3,
     Cue.BANTER: -1.0,
 }
-_KIND_WEIGHTS = {Kind.FIGURE: 0.8, Kind.TIME: 0.3}
+_FIGURE, _TIME = 0.8, 0.3
 _SAME_SUBJECT = 0.5
 _EACH_FOUR_SUBJECTS = 0.5
 # Less is asked of a short topic, since a notice may be a single message.
@@ -26,15 +27,20 @@ def substance(topic: Sequence[Line]) -> float:
     """Plans, figures, links and a subject that people stay on count for it; laughter counts against."""
     total = 0.0
     seen: set[str] = set()
+    figure, time = Kind.FIGURE, Kind.TIME
     for line in topic:
-        subjects = {stem for stem, kind in line.terms.items() if kind is Kind.SUBJECT}
-        total += sum(weight for cue, weight in _CUE_WEIGHTS.items() if line.cues & cue) if line.cues else 0
-        total += sum(weight for kind, weight in _KIND_WEIGHTS.items() if kind in line.terms.values())
-        total += _SAME_SUBJECT * (not seen.isdisjoint(subjects)) + _EACH_FOUR_SUBJECTS * min(
-            4, len(subjects) // 4
-        )
-        seen |= subjects
+        kinds = line.terms.values()
+        total += _cue_weight(line.cues) + _FIGURE * (figure in kinds) + _TIME * (time in kinds)
+        if subjects := line.subjects:
+            total += _SAME_SUBJECT * (not seen.isdisjoint(subjects))
+            total += _EACH_FOUR_SUBJECTS * min(4, len(subjects) // 4)
+            seen.update(subjects)
     return total
+
+
+@cache
+def _cue_weight(cues: int) -> float:
+    return sum(weight for cue, weight in _CUE_WEIGHTS.items() if cues & cue)
 
 
 def is_small_talk(topic: Sequence[Line], weight: float) -> bool:

@@ -82,7 +82,7 @@ def test_only_recent_short_texts_are_remembered():
     for text in ("short", "long" * 500) * 2:
         analyse(text)
     assert asked == ["short", "long" * 500, "long" * 500]
-    for number in range(20_000):
+    for number in range(30_000):
         analyse(str(number))
     analyse("short")
     assert asked[-1] == "short"

@@ -1,10 +1,11 @@
 from summarizer.topics.lines import read_lines
-from summarizer.topics.titles import title
+from summarizer.topics.titles import Titles
 from tests.support.analysis import chat
 
 
 def title_of(script):
-    return title(read_lines(chat(script)), {})
+    lines = read_lines(chat(script))
+    return Titles([lines]).of(lines)
 
 
 def test_it_is_the_subject_without_particles():
