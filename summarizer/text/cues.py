@@ -78,8 +78,8 @@ _SIGNS = {
     Cue.BANTER: _any_of(
         r"""[ㅋㅎ]{2} [😂🤣💀😆😹] 哈哈 笑 좋은_?(?:아침|하루) 굿모닝 굿밤 잘_?자 [편평]안한 주무세요
     (?:내일|낼)_?[봬뵈뵙봐] 퇴근(?:할게|합니|하겠) 들어[가갈]_?(?:볼게|보겠|게요)""",
-        rf"""{LAUGHTER} (?:ja){{2,}} k{{4,}} w{{3,}}(?!\.) (?<=^.)(?:good_?)?(?:morning|night) gm bye see_(?:you|ya)
-    heading_(?:out|home) logging_off""",
+        rf"""{LAUGHTER} (?:ja){{2,}} k{{4,}} w{{3,}}(?!\.) (?<=^.)(?:good_?)?(?:morning|night) gm bye
+        see_(?:you|ya) heading_(?:out|home) logging_off""",
     ),
 }
 # These are told by a message's first words, and the others by any.

@@ -34,16 +34,16 @@ def _tagger() -> Any:
     return mecab_ko.Tagger(f"--output-format-type= --node-format='{_FIELDS}' --unk-format='{_FIELDS}'")
 
 
-def _parse(text: str) -> tuple[Morpheme, ...]:
-    """Safe to call from any thread."""
+def _parse(text: str, neighbour: str = "") -> tuple[Morpheme, ...]:
+    """Safe to call from any thread. `neighbour` is one morpheme, imagined on either side of the text."""
     if not text.isprintable():
         text = _UNREADABLE.sub(" ", text)
     found = []
     position = 0
     for start in range(0, len(text), _CHUNK):
         with _LOCK:
-            output = _tagger().parse(text[start : start + _CHUNK])
-        for surface, tag, base in map(_read, output.split("\n")[:-2]):
+            lines = _tagger().parse(f"{neighbour} {text[start : start + _CHUNK]} {neighbour}").split("\n")
+        for surface, tag, base in map(_read, lines[1:-3] if neighbour else lines[:-2]):
             position = text.find(surface, position)
             found.append(Morpheme(surface, tag, base, position))
             position += len(surface)
@@ -52,6 +52,11 @@ def _parse(text: str) -> tuple[Morpheme, ...]:
 
 # A text's morphemes take fifty times its own room, so few are kept.
 morphemes = remembered(_parse, 20_000)
+
+
+def word_morphemes(word: str) -> tuple[Morpheme, ...]:
+    """Of a word out of its sentence. Alone, MeCab takes many a verb for a noun, so it gets neutral company."""
+    return _parse(word, "오늘")
 
 
 @remembered

@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple, TypeVar
 
 from summarizer.text import vocabulary
-from summarizer.text.korean import Morpheme, morphemes
+from summarizer.text.korean import Morpheme, word_morphemes
 from summarizer.text.memo import remembered
 from summarizer.text.normalize import HANGUL
 from summarizer.text.words import Kind, Word, stems_of, words
@@ -68,16 +68,13 @@ def _is_no_noun(tokens: Sequence[str], at: int) -> bool:
 
 @remembered
 def _nouns(token: str) -> tuple[_Noun, ...]:
-    subjects = [word for word in words(token) if word.kind is Kind.SUBJECT]
+    parts = word_morphemes(token) if HANGUL.search(token) else ()
+    subjects = [word for word in words(token, lambda _: parts) if word.kind is Kind.SUBJECT]
     nouns: list[_Noun] = []
     for piece in _PIECE.finditer(token):
         if inside := _within(subjects, piece):
             korean = HANGUL.search(piece[0])
-            nouns += (
-                _korean_noun(_within(morphemes(token), piece), inside)
-                if korean
-                else _other_nouns(token, inside)
-            )
+            nouns += _korean_noun(_within(parts, piece), inside) if korean else _other_nouns(token, inside)
     return tuple([noun for noun in nouns if noun.stems.isdisjoint(vocabulary.VERDICTS)])
 
 

@@ -24,8 +24,8 @@ _ENGLISH_FUNCTION = _words("""
     yay yes yet you your yours yourself""")
 _ENGLISH_NOISE = _words("""
     aha ahem alas argh bah blah boo bro bruh congrats congratulations dang darn doh duh eek ew gah gee geez
-    goodnight gosh ha hah heck heh hiya hooray howdy huzzah id ill ikr jeez jk mate meh mhm mm nope oof ooh ouch
-    phew pff rip sigh smh tbh fwiw fyi iirc afaik asap welp whee woah woo woohoo wtf yikes yo""")
+    goodnight gosh ha hah heck heh hiya hooray howdy huzzah id ill ikr jeez jk mate meh mhm mm nope oof ooh
+    ouch phew pff rip sigh smh tbh fwiw fyi iirc afaik asap welp whee woah woo woohoo wtf yikes yo""")
 _RUSSIAN_FUNCTION = _words("""
     будет было быть всем всех если есть когда который меня может можно надо нужно очень пока почему привет
     просто сейчас спасибо тебя теперь тогда тоже только хорошо чтобы этого этот""")

@@ -2,13 +2,13 @@
 
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain
 from typing import NamedTuple
 
 from summarizer.text import vocabulary
-from summarizer.text.korean import morphemes
+from summarizer.text.korean import Morpheme, morphemes, word_morphemes
 from summarizer.text.memo import remembered
 from summarizer.text.normalize import HANGUL, URL, normalize
 
@@ -49,8 +49,10 @@ _KOREAN_NOUNS = frozenset({"NNG", "NNP", "UNKNOWN"})
 _KOREAN_PREDICATES = ("VV", "VA", "XR")
 _VERB_SUFFIXES = ("XSV", "XSA")
 
+_Reader = Callable[[str], Sequence[Morpheme]]
 
-def words(text: str) -> list[Word]:
+
+def words(text: str, read: _Reader = morphemes) -> list[Word]:
     """In order, with their places in `text`, which is read as it is. Links hold no words."""
     if not text.isalnum():
         text = URL.sub(lambda link: " " * len(link[0]), text)
@@ -63,9 +65,9 @@ def words(text: str) -> list[Word]:
     if text.isascii() or not HANGUL.search(text):
         return found
     if not found:
-        return list(_korean_words(text))
+        return list(_korean_words(read(text)))
     taken = {at for word in found for at in range(word.start, word.end)}
-    found += [word for word in _korean_words(text) if word.start not in taken]
+    found += [word for word in _korean_words(read(text)) if word.start not in taken]
     return sorted(found, key=lambda word: word.start)
 
 
@@ -87,7 +89,7 @@ def stems_of(token: str) -> tuple[tuple[str, Kind], ...]:
         return stems_of(bare)
     if token.isascii() and token.isalpha():
         return (entry,) if (entry := _alphabetic(token.lower())) else ()
-    return tuple([(word.stem, word.kind) for word in words(token)])
+    return tuple([(word.stem, word.kind) for word in words(token, word_morphemes)])
 
 
 def _token_words(token: re.Match[str]) -> Iterator[Word]:
@@ -126,8 +128,7 @@ def _alphabetic(word: str) -> tuple[str, Kind] | None:
     return sys.intern(stem.rstrip("e") or stem), Kind.PLAIN if plain else Kind.SUBJECT
 
 
-def _korean_words(text: str) -> Iterator[Word]:
-    parts = morphemes(text)
+def _korean_words(parts: Sequence[Morpheme]) -> Iterator[Word]:
     for at, (surface, tag, base, start) in enumerate(parts):
         end = start + len(surface)
         if surface in vocabulary.KOREAN_TIMES:
