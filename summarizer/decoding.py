@@ -1,6 +1,5 @@
 """Bytes to text, for every file that the product reads."""
 
-import math
 import re
 import unicodedata
 
@@ -16,8 +15,9 @@ def decode(data: bytes) -> str:
     match = from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "cp949"],
-        # Chat is full of ㅋㅋㅋ and symbols, which the default threshold takes for a wrong encoding.
-        threshold=math.inf,
+        # No sample is judged by its looks, which ㅋㅋㅋ and symbols spoil. So valid UTF-8 is always UTF-8.
+        steps=1,
+        chunk_size=0,
         # A pasted `charset=` in a message says nothing about the file.
         preemptive_behaviour=False,
     ).best()

@@ -1,6 +1,8 @@
 import unicodedata
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from summarizer.decoding import decode
 from summarizer.errors import YoyakError
@@ -11,6 +13,13 @@ CHAT = "수아: ㅋㅋㅋㅋㅋㅋㅋㅋ 똠방각하 ★☆★☆ ~~!!\r\nBob: 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
 def test_each_encoding_gives_the_same_text(encoding):
     assert decode(CHAT.encode(encoding)) == CHAT
+
+
+@example("촽☆")
+@example("° c")
+@given(st.text("가촽쳒ㅋ a:°§«é☆😀\x1b", max_size=6))
+def test_utf_8_is_never_taken_for_cp949(text):
+    assert decode(text.encode()) == text
 
 
 def test_hangul_is_composed():
