@@ -14,6 +14,9 @@ logger = logging.getLogger(__name__)
 UNHURRIED = math.inf
 """The rank of work that cannot be stopped. It has no order to keep, and gives way to work with a deadline."""
 
+_COST_OF_WRITING = 150
+"""Writing a summary takes about as long as reading this many tokens, however short its input."""
+
 
 @dataclass(eq=False, slots=True)
 class Job:
@@ -25,6 +28,10 @@ class Job:
     """Still None in `done` when the engine failed."""
     cancelled: bool = False
 
+    @property
+    def cost(self) -> int:
+        return len(self.ids) + _COST_OF_WRITING
+
 
 class Batcher:
     def __init__(self, engine: Engine, name: str) -> None:
@@ -34,11 +41,13 @@ class Batcher:
         self._waiting: list[Job] = []
         self._workers = 0
         self._busy = 0
+        self._shares_left = 0
         self._failures: set[type[Exception]] = set()
 
     def submit(self, jobs: list[Job]) -> None:
         with self._lock:
             self._waiting = sorted(self._waiting + jobs, key=lambda job: (job.rank, -len(job.ids)))
+            self._shares_left = self._engine.lanes - self._busy
             while self._workers < min(self._engine.lanes, self._busy + len(self._waiting)):
                 # Not a daemon, since Python aborts when it exits around native code. It ends when idle.
                 threading.Thread(target=self._work, name="yoyak-generation", daemon=False).start()
@@ -77,16 +86,18 @@ class Batcher:
             window.append(job)
             if (tokens := tokens + len(job.ids)) >= engine.lanes * engine.batch_tokens:
                 break
-        # A few topics are shared among the idle lanes, rather than all taken by the first.
-        share = math.ceil(tokens / (engine.lanes - self._busy))
+        # The lanes take shares in rounds, so that none is left to work through the last topics alone.
+        shares = self._shares_left or engine.lanes
+        self._shares_left = shares - 1
+        share = sum(job.cost for job in window) / shares
         batch: list[Job] = []
         width = 0
         for job in sorted(window, key=lambda job: abs(len(job.ids) - len(first.ids))):
             width = max(width, len(job.ids))
-            if batch and (width * (len(batch) + 1) > engine.batch_tokens or share < len(job.ids) / 2):
+            if batch and (width * (len(batch) + 1) > engine.batch_tokens or share < job.cost / 2):
                 break
             batch.append(job)
-            share -= len(job.ids)
+            share -= job.cost
         return batch
 
     def _run(self, batch: list[Job]) -> None:

@@ -13,23 +13,26 @@ from summarizer.generation.onnx_runtime.search import Search
 from summarizer.generation.profile import Profile
 from summarizer.writer import Stop
 
+# A batch keeps keys and values for each token in each layer, so a shallow model gets larger batches.
+_MOST_TOKENS_BY_LAYERS = 30_720
+_FEWEST_LAYERS = 6
 # Every beam has a history of its own, so many short inputs would take more memory than a few long ones.
-_MOST_BEAMS = 48
+_TOKENS_A_BEAM = 53
 _SCORED_CHOICES = 16
 
 
 class OnnxEngine:
     description = "ONNX Runtime in int8"
-    batch_tokens = 2560
 
     def __init__(self, converted: Path, profile: Profile, control: ControlIds, cores: int) -> None:
         self.lanes, threads = lanes_and_threads(cores)
         self._profile = profile
         self._control = control
         self._network = Network(converted, threads)
+        self.batch_tokens = _MOST_TOKENS_BY_LAYERS // max(self._network.layers, _FEWEST_LAYERS)
 
     def generate(self, batch: Sequence[Ids], abandoned: Stop) -> list[list[Ids]]:
-        rows = _MOST_BEAMS // self._profile.beams
+        rows = max(1, self.batch_tokens // (_TOKENS_A_BEAM * self._profile.beams))
         parts = (batch[first : first + rows] for first in range(0, len(batch), rows))
         return [outputs for part in parts for outputs in self._generate(part, abandoned)]
 

@@ -32,6 +32,7 @@ class Network:
             onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
             for name in ("encoder.onnx", "decoder.onnx")
         )
+        self.layers = sum(output.name.startswith("source_keys") for output in self.encoder.get_outputs())
 
 
 class Decoding:

@@ -119,3 +119,11 @@ def test_names_that_the_model_cannot_spell_come_back_whole():
     topic = chat("수아: Alex asks Łukasz", "Łukasz: one")
     [[draft]] = writer_on(Echo()).write([topic])
     assert (tuple(draft.messages), draft.candidates) == (topic, ["수아: Alex asks Łukasz Łukasz: one"])
+
+
+def test_the_last_topics_are_shared_among_lanes_that_finish_one_after_another():
+    engine = Echo(lanes=2, hold_from=0)
+    topics = [topic_of(30)] * 4 + [topic_of(3)] * 8
+    writer_on(engine).write(topics, stop=lambda: sum(map(len, engine.batches)) == len(topics))
+    engine.release.set()
+    assert sorted(engine.batches)[:2] == [[3] * 4] * 2
