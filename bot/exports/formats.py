@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 from bot.exports.chat import Chat
 from bot.exports.files import File
 from bot.exports.json_fields import load_json
-from bot.exports.kakao_csv import find_header, read_kakao_csv
-from bot.exports.kakao_layouts import WINDOWS, layout_of, room_of
+from bot.exports.kakao_csv import CSV_COLUMNS, read_kakao_csv
+from bot.exports.kakao_layouts import WINDOWS, Header, header_of, layout_of
 from bot.exports.kakao_text import read_kakao_text
 from bot.exports.limits import MAX_CHARACTERS
 from bot.exports.message_lines import objects_in, read_message_lines
@@ -19,6 +19,7 @@ from bot.exports.problems import Problem
 from bot.exports.slack import is_slack_day, read_slack_day
 from bot.exports.telegram import is_telegram, read_telegram
 from bot.exports.text import lines_of, typed_lines
+from summarizer.tables import find_header
 
 # A large open chat can begin with hundreds of joins before anyone speaks.
 _HEAD_LINES = 5_000
@@ -35,19 +36,19 @@ def read_file(file: File, later_parts: Sequence[File], timezone: ZoneInfo) -> li
         raise Problem("html", file=file.label)
     if _JSON_START.match(text):
         return _read_json(text, file.label, timezone)
-    lines = chain(typed_lines(text, file.label), (line for part in later_parts for line in _lines(part)))
+    lines = chain(typed_lines(text, file.label), chain.from_iterable(map(_lines, later_parts)))
     del text  # So that it is freed as soon as its last line is read.
     return [_read_lines(lines, file.label, timezone)]
 
 
 def continues(first: File, part: File) -> bool:
-    """Whether `part` is more of the KakaoTalk export that `first` begins."""
-    room = _room(first)
-    return room is not None and _room(part) in (room, None)
+    """Whether `part` is more of the export that `first` begins. A later export was saved at another time."""
+    header = _header(first)
+    return header is not None and _header(part) in (header, None)
 
 
-def _room(file: File) -> str | None:
-    return room_of(list(islice(_lines(file), 10)), None)
+def _header(file: File) -> Header | None:
+    return header_of(list(islice(_lines(file), 10)), None)
 
 
 def _lines(file: File) -> Iterator[str]:
@@ -58,10 +59,9 @@ def _read_lines(lines: Iterator[str], file: str, timezone: ZoneInfo) -> Chat:
     head = list(islice(lines, _HEAD_LINES))
     lines = chain(head, lines)
     layout, first = layout_of(head) or (None, len(head))
-    header = find_header(head[:first])
-    if header:
-        return read_kakao_csv(lines, header, file, timezone)
-    room = room_of(head, layout)
+    if table := find_header(head[:first], CSV_COLUMNS):
+        return read_kakao_csv(lines, table, file, timezone)
+    room = header.room if (header := header_of(head, layout)) else None
     if room is not None and layout is None:
         rest = list(lines)
         layout, _ = layout_of(rest) or (WINDOWS, 0)

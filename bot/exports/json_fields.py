@@ -1,6 +1,7 @@
 """JSON that somebody else wrote: each fault is reported with its place."""
 
 import json
+import re
 from datetime import datetime
 from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo
@@ -11,6 +12,7 @@ from bot.exports.problems import Problem
 from bot.exports.text import clean
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_BACKSLASH = re.compile(r"\\(?:\\|x([01][0-9A-F]))")
 
 
 def _digits_as_text(value: object) -> object:
@@ -34,6 +36,8 @@ class BadField(Exception):
 
 
 def load_json(text: str, file: str, first_line: int = 1) -> Any:
+    if "\\x" in text:  # Telegram Desktop writes a control character as \x1B, which JSON does not know.
+        text = _BACKSLASH.sub(lambda escape: f"\\u00{escape[1]}" if escape[1] else escape[0], text)
     try:
         return json.loads(text, strict=False)
     except ValueError as error:  # Not always a JSONDecodeError: a number can have too many digits.

@@ -9,6 +9,8 @@ from itertools import pairwise
 from bot.exports.kakao_times import CLOCK, CLOCK_THEN_DATE, DATE, DATE_THEN_CLOCK, read_clock, read_date
 from bot.exports.limits import MAX_NAME
 
+_NAME = f".{{0,{MAX_NAME}}}?"
+
 
 @dataclass(frozen=True, slots=True)
 class Layout:
@@ -17,21 +19,30 @@ class Layout:
     """A system line with a time. Windows has none."""
     dated: bool
     """Whether each message line has its date, or takes it from the date line above."""
+    template: str
+
+    def line(self, stamp: str, name: str, text: str) -> str:
+        return self.template.format(stamp=stamp, name=name, text=text)
 
 
 def _phone(stamp: str) -> Layout:
     return Layout(
-        re.compile(rf"{stamp}, (?P<name>.{{0,{MAX_NAME}}}?) :(?: |$)"),
+        re.compile(rf"(?P<stamp>{stamp}), (?P<name>{_NAME}) :(?: |$)"),
         re.compile(rf"{stamp}[,:] (?P<sentence>.+)"),
         dated="<date>" in stamp,
+        template="{stamp}, {name} : {text}",
     )
 
 
 WINDOWS = Layout(
-    re.compile(rf"\[(?P<name>.{{0,{MAX_NAME}}}?)\] \[(?P<clock>{CLOCK})\](?: |$)"), system=None, dated=False
+    re.compile(rf"\[(?P<name>{_NAME})\] \[(?P<stamp>(?P<clock>{CLOCK}))\](?: |$)"),
+    system=None,
+    dated=False,
+    template="[{name}] [{stamp}] {text}",
 )
 _LAYOUTS = (WINDOWS, _phone(DATE_THEN_CLOCK), _phone(CLOCK_THEN_DATE), _phone(f"(?P<clock>{CLOCK})"))
 
+_YEAR = re.compile("[0-9]{4}")
 _SAVED = re.compile(r"(?:저장한 날짜|Date Saved) ?: .*[0-9]{4}.*")
 _TITLES = [
     re.compile(pattern)
@@ -61,6 +72,12 @@ class DateLine:
     dashed: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Header:
+    room: str
+    saved: str
+
+
 def layout_of(lines: Sequence[str]) -> tuple[Layout, int] | None:
     """The layout of the first message line, and that line's index."""
     for index, line in enumerate(lines):
@@ -71,6 +88,8 @@ def layout_of(lines: Sequence[str]) -> tuple[Layout, int] | None:
 
 
 def date_line(line: str) -> DateLine | None:
+    if not _YEAR.search(line):
+        return None
     for pattern in _DATE_LINES:
         if (match := pattern.fullmatch(line)) and (day := read_date(match["date"])):
             parts = match.groupdict()
@@ -88,8 +107,8 @@ def room_in(title: str) -> str | None:
     return next((match[1] for match in matches if match), None)
 
 
-def room_of(head: Sequence[str], layout: Layout | None) -> str | None:
-    """The name in the header, which is the line above `Date Saved`. None for text without a header."""
+def header_of(head: Sequence[str], layout: Layout | None) -> Header | None:
+    """The `Date Saved` line and the title above it. None for text that has none before its first message."""
     lines = [line.strip() for line in head if line.strip()]
     for title, saved in pairwise(lines):
         if layout and layout.message.match(title):
@@ -98,5 +117,5 @@ def room_of(head: Sequence[str], layout: Layout | None) -> str | None:
             room = room_in(title) or title
             # Android puts the number of members after a group's name, and it changes between exports.
             counted = layout is not WINDOWS and title.endswith("카카오톡 대화")
-            return re.sub(r" [0-9]{1,4}$", "", room) if counted else room
+            return Header(re.sub(r" [0-9]{1,4}$", "", room) if counted else room, saved)
     return None

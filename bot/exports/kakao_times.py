@@ -1,8 +1,11 @@
 """The ways in which KakaoTalk spells a date and a time of day."""
 
 import re
-from datetime import date, time
+from datetime import date, time, timedelta
 from functools import lru_cache
+
+CLOCK_DRIFT = timedelta(minutes=10)
+"""So far apart, the times of neighbouring lines say nothing about their order."""
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?i:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"

@@ -25,19 +25,21 @@ def looks_named(head: Sequence[str]) -> bool:
 
 def read_named_lines(lines: Iterable[str], file: str) -> Chat:
     turns: list[tuple[str, list[str]]] = []
+    names: set[str] = set()
     stray: list[int] = []
     for number, line in enumerate(lines, 1):
-        if turn := _speaker(line):
+        name, colon, text = line.partition(":")
+        # A name that has spoken before needs no further proof.
+        if turn := (name, text) if colon and name in names else _speaker(line):
+            names.add(turn[0])
             turns.append((turn[0], [turn[1]]))
         elif turns:
             turns[-1][1].append(line)
         elif line.strip():
             stray.append(number)
-    messages = [
-        Message(str(number), None, name, "\n".join(parts).strip())
-        for number, (name, parts) in enumerate(turns, 1)
-    ]
-    return Chat("", messages, "text", notes=stray_lines(file, stray))
+    spoken = [(name, text) for name, parts in turns if (text := "\n".join(parts).strip())]
+    messages = [Message(str(number), None, *turn) for number, turn in enumerate(spoken, 1)]
+    return Chat("", messages, "text", not_speech=len(turns) - len(spoken), notes=stray_lines(file, stray))
 
 
 def _speaker(line: str) -> tuple[str, str] | None:

@@ -114,6 +114,10 @@ _WORDING = {
         "{file}: left out {count:,} line(s) that belong to no message, the first at line {line}.",
         "{file}: 어느 메시지에도 속하지 않는 {count:,}줄은 뺐어요({line}번째 줄부터).",
     ),
+    "missing_part": (
+        "The export is split into parts, and the one before {file} was not given; its messages are missing.",
+        "여러 파일로 나뉜 대화인데 {file} 바로 앞 파일이 없어서 그 부분은 빠졌어요.",
+    ),
     "stray_files": (
         "Left out {count:,} other file(s) that could not be read as a chat, such as {file}.",
         "대화로 읽을 수 없는 파일 {count:,}개({file} 등)는 뺐어요.",

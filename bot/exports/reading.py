@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import chain, pairwise
+from operator import attrgetter
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -47,7 +49,8 @@ def _read(files: list[File], timezone: ZoneInfo) -> list[Chat]:
         raise Problem("too_deep", file=label) from None
     finally:
         gc.enable()
-    if any(len(message.text) > MAX_CHARACTERS for chat in chats for message in chat.messages):
+    texts = map(attrgetter("text"), chain.from_iterable(chat.messages for chat in chats))
+    if max(map(len, texts), default=0) > MAX_CHARACTERS:
         raise Problem("too_long", file=label, limit=MAX_CHARACTERS)
     spoken = [chat for chat in chats if chat.messages]
     if not spoken:
@@ -62,7 +65,7 @@ def _chats_in(files: list[File], timezone: ZoneInfo) -> tuple[list[Chat], list[t
     maybe_notes: list[tuple[File, Chat]] = []
     for file, *later_parts in _in_parts(others):
         try:
-            found = [_named(chat, file) for chat in read_file(file, later_parts, timezone)]
+            found = [_labelled(chat, [file, *later_parts]) for chat in read_file(file, later_parts, timezone)]
         except Problem as problem:
             # Beside a chat lie its attachments. But a damaged part of the chat itself must not go unnoticed.
             if not file.packed or later_parts or problem.kind == "zip" or file.path.name == "result.json":
@@ -77,23 +80,33 @@ def _chats_in(files: list[File], timezone: ZoneInfo) -> tuple[list[Chat], list[t
     return chats, unread + [(file, Problem("unknown", file=file.label)) for file, _ in maybe_notes]
 
 
-def _named(chat: Chat, file: File) -> Chat:
-    return chat if chat.name else replace(chat, name=file.path.stem or "chat")
+def _labelled(chat: Chat, parts: list[File]) -> Chat:
+    """With a name, and with a note for each gap among its parts."""
+    gaps = [
+        Problem("missing_part", file=file.label)
+        for earlier, file in pairwise(parts)
+        if _place(file)[1] > _place(earlier)[1] + 1
+    ]
+    return replace(chat, name=chat.name or parts[0].path.stem or "chat", notes=(*chat.notes, *gaps))
 
 
 def _in_parts(files: Iterable[File]) -> Iterator[list[File]]:
     """iOS splits a long export into `…-1.txt`, `…-2.txt` and so on, which can arrive in any order."""
-    series: dict[str, list[tuple[int, File]]] = {}
+    series: dict[str, list[File]] = {}
     for file in files:
-        part = _PART.fullmatch(str(file.path))
-        series.setdefault(part[1] if part else str(file.path), []).append((int(part[2]) if part else 0, file))
+        series.setdefault(_place(file)[0], []).append(file)
     for numbered in series.values():
-        parts: list[File] = []
-        previous = -1
-        for number, file in sorted(numbered, key=lambda pair: pair[0]):
-            if parts and not (0 < previous < number and continues(parts[0], file)):
+        first, *others = sorted(numbered, key=_place)
+        parts = [first]
+        for file in others:
+            if not (0 < _place(parts[-1])[1] < _place(file)[1] and continues(parts[0], file)):
                 yield parts
                 parts = []
             parts.append(file)
-            previous = number
         yield parts
+
+
+def _place(file: File) -> tuple[str, int]:
+    """The name of its series, and its number in it. A file that is no part has 0."""
+    part = _PART.fullmatch(str(file.path))
+    return (part[1], int(part[2])) if part else (str(file.path), 0)

@@ -25,42 +25,39 @@ class TimeColumn:
     def __init__(self, file: str, timezone: ZoneInfo) -> None:
         self._file = file
         self._timezone = timezone
-        self._month_first: list[datetime | None] | None = []
-        self._day_first: list[datetime | None] | None = []
+        self._times: list[datetime | None] = []
+        self._day_first: dict[int, datetime | None] = {}
+        """By their place, the cells that read otherwise if the day comes first."""
+        self._may_be_month_first = self._may_be_day_first = True
         self._doubt: Problem | None = None
 
     def add(self, cell: str, line: int) -> None:
-        by_month = by_day = _moment(cell, self._timezone, day_first=False)
-        if _YEAR_LAST.match(cell):
-            by_day = _moment(cell, self._timezone, day_first=True)
-            if by_day != by_month and self._doubt is None:
-                self._doubt = Problem("ambiguous_date", file=self._file, line=line, value=printable(cell))
-        self._month_first = _extended(self._month_first, by_month, cell)
-        self._day_first = _extended(self._day_first, by_day, cell)
-        if self._month_first is None and self._day_first is None:
+        if _AS_EXPORTED.fullmatch(cell) and (day := _day(cell[:10], False)):
+            self._times.append(datetime.combine(day, time.fromisoformat(cell[11:]), self._timezone))
+            return
+        by_month, by_day = (_moment(cell, self._timezone, day_first) for day_first in (False, True))
+        if cell:
+            self._may_be_month_first &= by_month is not None
+            self._may_be_day_first &= by_day is not None
+        if not (self._may_be_month_first or self._may_be_day_first):
             raise Problem("date", file=self._file, line=line, value=printable(cell[:40]))
+        if by_day != by_month:
+            self._day_first[len(self._times)] = by_day
+            self._doubt = self._doubt or Problem(
+                "ambiguous_date", file=self._file, line=line, value=printable(cell)
+            )
+        self._times.append(by_month)
 
     def times(self) -> list[datetime | None]:
         """None for an empty cell."""
-        if self._doubt and self._month_first and self._day_first:
+        if not self._may_be_month_first:
+            return [self._day_first.get(place, moment) for place, moment in enumerate(self._times)]
+        if self._doubt and self._may_be_day_first:
             raise self._doubt
-        return self._month_first or self._day_first or []
-
-
-def _extended(
-    times: list[datetime | None] | None, moment: datetime | None, cell: str
-) -> list[datetime | None] | None:
-    """A reading ends at the first cell that it cannot explain."""
-    if times is None or (cell and moment is None):
-        return None
-    times.append(moment)
-    return times
+        return self._times
 
 
 def _moment(cell: str, timezone: ZoneInfo, day_first: bool) -> datetime | None:
-    if _AS_EXPORTED.fullmatch(cell):
-        day = _day(cell[:10], day_first)
-        return datetime.combine(day, time.fromisoformat(cell[11:]), timezone) if day else None
     if match := _CELL.fullmatch(cell):
         day, clock = _day(match["date"], day_first), read_clock(match["clock"])
         return datetime.combine(day, clock, timezone) if day and clock is not None else None

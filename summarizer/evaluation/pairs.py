@@ -1,6 +1,5 @@
 """Reads dialogues with their reference summaries: pair lines, AI Hub's JSON, or CSV."""
 
-import csv
 import gzip
 import io
 import json
@@ -14,13 +13,13 @@ from typing import Any
 from summarizer.decoding import composed, decode
 from summarizer.errors import YoyakError
 from summarizer.message import Message
+from summarizer.tables import BadRow, find_header, rows_under
 
 MAX_BYTES = 1024**3
 """After unpacking."""
 
 _GZIP = b"\x1f\x8b"
 _TURN = re.compile(r"([^:：]{1,60})[:：](?!//)(?!(?<=\d:)\d\d\b)(.*)")
-_HEADER_LINES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +33,7 @@ class Pair:
 def read_pairs(path: Path, *, need_summaries: bool = True) -> list[Pair]:
     """The format is told from the content, so the file may have any name."""
     try:
-        text = decode(_read_bytes(Path(path)))
+        text = decode(_read_bytes(path))
         read = _read_json if text.lstrip().startswith(("{", "[")) else _read_csv
         pairs = []
         for place, pair in read(text):
@@ -111,21 +110,36 @@ def _json_values(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _record(place: str, default_id: str, record: Any) -> tuple[str, Pair]:
-    ai_hub = isinstance(record, dict) and "body" in record
+    keys = record if isinstance(record, dict) else {}
+    if "body" in keys and not isinstance(keys.get("dialogue"), str):
+        read = _ai_hub_pair
+        shape = "`body.dialogue`, a list with `participantID` and `utterance`, and a text in `body.summary`"
+    elif "dialogue" in keys and "turns" not in keys:
+        read, shape = _row_pair, "a text in `dialogue` and one in `summary`"
+    else:
+        read, shape = _line_pair, '{"id": "…", "turns": [{"speaker": "…", "text": "…"}], "summaries": ["…"]}'
     try:
-        return place, (_ai_hub_pair if ai_hub else _line_pair)(record, default_id)
+        return place, read(record, default_id)
     except (KeyError, TypeError, AttributeError):
-        shape = (
-            "`body.dialogue`, a list with `participantID` and `utterance`, and a text in `body.summary`"
-            if ai_hub
-            else '{"id": "…", "turns": [{"speaker": "…", "text": "…"}], "summaries": ["…"]}'
-        )
         raise YoyakError(f"{place} is not a pair; it needs {shape}.") from None
+    except YoyakError as error:
+        raise YoyakError(f"{place}: {error}") from None
+
+
+def _row_pair(record: Any, default_id: str) -> Pair:
+    """A CSV row, or the same as JSON, as SAMSum and DialogSum are published."""
+    # DialogSum's test split has summary1 to summary3.
+    summaries = [text for name, text in record.items() if re.fullmatch(r"summary\d*", name)]
+    messages = parse_dialogue(record["dialogue"])
+    return _pair(
+        record.get("id") or record.get("fname"), default_id, messages, summaries, record.get("topic")
+    )
 
 
 def _line_pair(record: Any, default_id: str) -> Pair:
     messages = _messages((turn["speaker"], turn["text"]) for turn in record["turns"])
-    return _pair(record.get("id"), default_id, messages, record.get("summaries"), record.get("topic"))
+    summaries = record.get("summaries") or record.get("summary")
+    return _pair(record.get("id"), default_id, messages, summaries, record.get("topic"))
 
 
 def _ai_hub_pair(record: Any, default_id: str) -> Pair:
@@ -139,42 +153,20 @@ def _ai_hub_pair(record: Any, default_id: str) -> Pair:
 def _read_csv(text: str) -> Iterator[tuple[str, Pair]]:
     if not text.strip():
         return
-    skipped, delimiter = _find_header(text)
     lines = io.StringIO(text, newline=None)
-    for _ in range(skipped):
-        lines.readline()
-    rows = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
-    start, count = skipped + 1, 0
+    header = find_header(lines, ["dialogue"])
+    if header is None:
+        raise YoyakError(
+            "it is neither pair lines, AI Hub's JSON nor CSV with a `dialogue` column; convert it to one."
+        )
+    lines.seek(0)
     try:
-        header = [name.strip().lower() for name in next(rows)]
-        start += rows.line_num
-        for row in rows:
-            cells = dict(zip(header, row, strict=False))
-            if any(cell.strip() for cell in row[len(header) :]):
-                raise YoyakError("it has more cells than the header; put texts in double quotes.")
-            if any(cell.strip() for cell in row):
-                count += 1
-                messages = parse_dialogue(cells.get("dialogue", ""))
-                # DialogSum's test split has summary1 to summary3.
-                summaries = [cell for name, cell in cells.items() if re.fullmatch(r"summary\d*", name)]
-                pair_id = cells.get("id") or cells.get("fname")
-                yield f"line {start}", _pair(pair_id, str(count), messages, summaries, cells.get("topic"))
-            start = skipped + rows.line_num + 1
-    except csv.Error as error:
-        raise YoyakError(f"line {start} is not valid CSV ({error}); check its double quotes.") from None
-    except YoyakError as error:
-        raise YoyakError(f"line {start}: {error}") from None
-
-
-def _find_header(text: str) -> tuple[int, str]:
-    """How many lines are above it, and its delimiter: spreadsheets add titles, and use `;` or tabs."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", text, maxsplit=_HEADER_LINES)[:_HEADER_LINES]):
-        for delimiter in ",;\t|":
-            if "dialogue" in (name.strip().strip('"').strip().lower() for name in line.split(delimiter)):
-                return number, delimiter
-    raise YoyakError(
-        "it is neither pair lines, AI Hub's JSON nor CSV with a `dialogue` column; convert it to one."
-    )
+        for number, (line, row) in enumerate(rows_under(header, lines), 1):
+            yield _record(f"line {line}", str(number), dict(zip(header.names, row, strict=True)))
+    except BadRow as bad:
+        raise YoyakError(
+            f"line {bad.line} is not valid CSV ({bad}); put each text in double quotes."
+        ) from None
 
 
 def _pair(pair_id: Any, default_id: str, messages: list[Message], summaries: Any, topic: Any) -> Pair:

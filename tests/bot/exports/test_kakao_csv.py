@@ -49,11 +49,14 @@ def test_only_a_row_about_a_member_is_a_notice():
     said = [
         "가님이 들어왔습니다.",
         "나님을 내보냈습니다.",
+        "말없던 회원님을 내보냈습니다.",
+        "방장이 나님에서 가님으로 변경되었습니다.",
         "사장님이 나갔습니다.",
         "가 invited 나.",
         "가 left early",
     ]
     rows = ["2026-04-20 10:00,나,나 joined this chatroom.", *(f"2026-04-20 10:01,가,{text}" for text in said)]
+    rows.append("2026-04-20 10:02,,다님이 나갔습니다.")
     assert turns(HEADER + "\n".join(rows)) == [("가", "사장님이 나갔습니다."), ("가", "가 left early")]
 
 

@@ -144,7 +144,12 @@ NOTICES = [
     *("A님이 부방장이 되었습니다.", "A님이 방장이 되었습니다.", "A님이 부방장에서 해제되었습니다."),
     *("관리자가 메시지를 가렸습니다.", "메시지가 삭제되었습니다.", "The message has been deleted."),
     *("A joined this chatroom.", "A left this chatroom.", "A left.", "A invited B and C."),
-    "A has been removed from this chatroom.",
+    *(
+        "A has been removed from this chatroom.",
+        "jay_92 left.",
+        "mina invited B.",
+        "A is no longer an admin.",
+    ),
 ]
 
 
@@ -172,6 +177,7 @@ def test_an_unlisted_system_line_on_a_phone_is_known_by_its_time():
     "line",
     [
         "2024년 9월 15일 오후 7:00",
+        "\n2024년 9월 10일 오후 7:00",
         "2024년 9월 15일 오후 7:00, 서울역에서 봅니다.",
         "2024년 9월 15일 오후 7:00, 장소 : 서울역",
         "2023년 1월 1일 오전 1:00, 옛친구 : 새해 복",
@@ -192,7 +198,7 @@ def test_a_last_line_that_resembles_the_phones_own_stays_in_its_message(line):
         "--------------- 2020년 1월 1일 수요일 ---------------",
         "--------------- 2024년 12월 25일 수요일 ---------------\n파티 준비물",
         "[참고] [오전 7:00] 집합",
-        "I just left.",
+        *("I just left.", "Everyone left.", "The bus left."),
     ],
 )
 def test_a_line_that_resembles_windows_own_stays_in_its_message(line):
@@ -201,10 +207,51 @@ def test_a_line_that_resembles_windows_own_stays_in_its_message(line):
     assert clocks(export) == ["2024-10-07 09:00", "2024-10-07 09:05"]
 
 
-def test_a_chat_pasted_into_a_message_is_one_message():
-    pasted = "[나] [오전 8:00] 갈까\n[다] [오전 8:01] 가자\n[나] [오전 8:02] 응"
-    export = f"{WINDOWS}[가] [오후 2:00] {pasted}\n[나] [오후 2:01] 맞아"
-    assert turns(export) == [("가", pasted), ("나", "맞아")]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[나] [오전 8:00] 갈까\n[가] [오전 8:01] 가자\n[나] [오전 8:02] 응",
+        "[나] [오후 8:00] 갈까\n[가] [오후 8:01] 가자",
+        "아침에 이랬잖아\n[나] [오전 7:00] 내가 살게\n맞지?",
+        "저쪽 방 얘기\n[다] [오전 8:00] 갈까\n[가] [오전 8:01] 가자\n[다] [오전 8:02] 응",
+        "어젯밤 저쪽 방\n2024년 10월 6일 일요일\n[다] [오후 8:00] 갈까\n[라] [오후 8:01] 가자\n[다] [오후 8:02] 응",
+        "파일 첫머리가 이래\n딴 방 님과 카카오톡 대화\n저장한 날짜 : 2024-01-01 10:00:00\n이상하지?",
+        "공지\n운영정책을 위반한 분은 내보냅니다.",
+    ],
+    ids=["first", "later hour", "of this chat", "of another", "of last night", "a header", "like a warning"],
+)
+def test_what_is_pasted_into_a_message_stays_in_it(text):
+    export = f"{WINDOWS}[나] [오전 7:00] 내가 살게\n[가] [오후 2:00] {text}\n[나] [오후 2:01] 맞아"
+    assert turns(export) == [("나", "내가 살게"), ("가", text), ("나", "맞아")]
+    assert clocks(export)[1:] == ["2024-10-07 14:00", "2024-10-07 14:01"]
+
+
+def test_a_typed_schedule_does_not_spoil_the_next_date_line():
+    text = "일정\n2024년 9월 15일 오후 7:00, 1차 : 서울역\n2024년 9월 16일 오후 7:00, 2차 : 강남"
+    stamp = "2024년 9월 11일 오전 8:00"
+    export = f"{ANDROID}2024년 9월 10일 오전 9:00, 가 : {text}\n\n{stamp}\n{stamp}, 나 : 응\n{stamp}, 가 : 굿"
+    assert turns(export)[1:] == [("나", "응"), ("가", "굿")]
+    assert turns(export)[0] == ("가", text)
+
+
+def test_in_copied_text_a_typed_date_is_known_by_the_prompt_answer():
+    copied = "2026년 1월 9일 금요일\n[가] [9:00] 날짜는\n2026년 1월 25일 일요일\n[나] [9:02] 좋아"
+    assert clocks(copied) == ["2026-01-09 09:00", "2026-01-09 09:02"]
+    assert turns(copied)[0] == ("가", "날짜는\n2026년 1월 25일 일요일")
+
+
+def test_a_typed_date_is_known_when_the_next_date_line_is_earlier():
+    text = "날짜는\n2026년 1월 25일 일요일"
+    copied = (
+        f"2026년 1월 9일 금요일\n[가] [9:00] {text}\n[나] [13:00] 응\n2026년 1월 10일 토요일\n[가] [8:00] 굿"
+    )
+    assert clocks(copied) == ["2026-01-09 09:00", "2026-01-09 13:00", "2026-01-10 08:00"]
+    assert turns(copied)[0] == ("가", text)
+
+
+def test_a_bots_emoticon_is_not_speech_either():
+    export = f"{WINDOWS}[방장봇] [오전 9:00] 이모티콘\n환영해요\n[나] [오전 9:01] 안녕"
+    assert turns(export) == [("나", "안녕")]
 
 
 def test_messages_slightly_out_of_order_stay_messages():
@@ -216,6 +263,18 @@ def test_a_date_line_repeated_within_a_day_is_dropped():
     stamp = "2024년 9월 10일 오후 3:00"
     export = f"{ANDROID}2024년 9월 10일 오전 9:00, 가 : 하나\n\n{stamp}\n{stamp}, 나 : 둘"
     assert turns(export) == [("가", "하나"), ("나", "둘")]
+
+
+def test_a_typed_time_above_a_notice_is_no_date_line():
+    lines = ["오전 9:00, 가 : 약속은", "오후 7:00", "오전 9:01, 나님이 나갔습니다."]
+    export = ANDROID + "\n".join(f"2024년 9월 10일 {line}" for line in lines)
+    assert turns(export) == [("가", "약속은\n2024년 9월 10일 오후 7:00")]
+
+
+def test_a_notice_tells_the_whole_of_a_nickname_with_a_colon():
+    lines = ["방 : 무료님이 들어왔습니다.", "방 : 무료 : 광고 : 클릭", "방 : 무료님을 내보냈습니다."]
+    export = ANDROID + "\n".join(f"2024년 9월 10일 오전 9:00, {line}" for line in lines)
+    assert turns(export) == [("방 : 무료", "광고 : 클릭")]
 
 
 def test_saying_that_the_boss_left_is_speech():
@@ -266,6 +325,7 @@ def test_parts_are_joined_by_number_even_in_the_middle_of_a_message():
     }
     [chat] = read_uploads([(name, text.encode()) for name, text in parts.items()], SEOUL)
     assert [message.text for message in chat.messages] == ["ㅋㅋ", "ㅋㅋ", "첫 줄\n둘째 줄\n셋째 줄", "ㅋㅋ"]
+    assert ["the one before Talk-10.txt" in str(note) for note in chat.notes] == [True]
 
 
 def test_parts_joined_with_cat_lose_their_repeated_header():

@@ -55,6 +55,11 @@ def test_named_lines_keep_their_later_lines():
     assert clocks(text) == [None] * 3
 
 
+def test_a_known_name_may_stand_alone_above_its_text():
+    text = "A1: hi\nBob: when?\nA1:\nat noon\nBob: ok\nA1:3 then"
+    assert turns(text)[2:] == [("A1", "at noon"), ("Bob", "ok"), ("A1", "3 then")]
+
+
 def test_named_lines_may_quote_kakaotalk():
     assert len(turns("Ann: look\nBob: what\nAnn: this\n[가] [오전 9:00] 안녕\nBob: ok")) == 4
 
@@ -138,12 +143,11 @@ def test_a_damaged_part_of_a_split_export_is_not_passed_over():
         read(zipped({"Talk-1.txt": b"\xff\0\0", "Talk-2.txt": kakao("방", (0, "안녕"))}))
 
 
-def test_overlapping_exports_of_a_room_double_nothing():
-    earlier, later = (
-        kakao("방", (0, "하나"), (1, "ㅋ"), (1, "ㅋ")),
-        kakao("방", (1, "ㅋ"), (1, "ㅋ"), (2, "둘")),
-    )
-    [chat] = read_uploads([("b.txt", later), ("a.txt", earlier)], SEOUL)
+@pytest.mark.parametrize("names", [("a.txt", "b.txt"), ("방 2024-10-08.txt", "방 2024-10-09.txt")])
+def test_overlapping_exports_of_a_room_double_nothing(names):
+    earlier = kakao("방", (0, "하나"), (1, "ㅋ"), (1, "ㅋ")).replace(b"10-09", b"10-08")
+    later = kakao("방", (1, "ㅋ"), (1, "ㅋ"), (2, "둘"))
+    [chat] = read_uploads([(names[1], later), (names[0], earlier)], SEOUL)
     assert [(message.id, message.text) for message in chat.messages] == [
         *(("1", "하나"), ("2", "ㅋ"), ("3", "ㅋ"), ("4", "둘"))
     ]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from bot.exports import Problem, read_chats
@@ -80,3 +82,8 @@ def test_the_attachments_in_an_export_folder_are_not_chats(tmp_path):
     (tmp_path / "out/result.json").write_bytes((SAMPLES / "telegram_forum_result.json").read_bytes())
     (tmp_path / "out/files/agenda.txt").write_text("when: noon\nwhere: here")
     assert [chat.name for chat in read_chats([tmp_path / "out"], SEOUL)] == ["사이드 프로젝트 방"]
+
+
+def test_a_control_character_is_read_as_telegram_desktop_escapes_it():
+    document = json.dumps(export(entry(1, "a\x1bb C:\\x1B"))).replace("\\u001b", "\\x1B")
+    assert turns(document) == [("가", "a\x1bb C:\\x1B")]

@@ -17,6 +17,7 @@ LINE = json.dumps(
     {"id": "a", "turns": [{"speaker": who, "text": text} for who, text in TURNS], "summaries": [SUMMARY]},
     ensure_ascii=False,
 )
+DIALOGUE = "\n".join(f"{who}: {said}" for who, said in TURNS)
 UTTERANCES = [{"participantID": who, "utterance": text} for who, text in TURNS]
 HEADER = {"dialogueInfo": {"dialogueID": "a", "topic": "여가 생활"}}
 AI_HUB = {
@@ -27,8 +28,7 @@ AI_HUB = {
 
 def table(delimiter=",", header=("id", "dialogue", "summary")):
     text = io.StringIO()
-    dialogue = "\n".join(f"{who}: {said}" for who, said in TURNS)
-    csv.writer(text, delimiter=delimiter).writerows([header, ("a", dialogue, SUMMARY)])
+    csv.writer(text, delimiter=delimiter).writerows([header, ("a", DIALOGUE, SUMMARY)])
     return text.getvalue()
 
 
@@ -52,13 +52,15 @@ def read(tmp_path):
         LINE.encode("utf-16"),
         json.dumps(AI_HUB),
         json.dumps(AI_HUB, indent=2, ensure_ascii=False).encode("utf-8-sig"),
+        json.dumps([{"id": "a", "summary": SUMMARY, "dialogue": DIALOGUE}]),
+        LINE.replace(f'"summaries": ["{SUMMARY}"]', f'"summary": "{SUMMARY}"'),
         table(),
         table().encode("cp949"),
         table(";"),
         table("\t", (" ID", "Dialogue ", "SUMMARY")),
         "Our dialogue, with summaries,,\r\n,,\r\n" + table() + ",,\r\n",
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_every_format_gives_the_same_pair(read, content):
     [pair] = read(content)
@@ -99,12 +101,13 @@ def test_a_line_that_opens_with_a_time_continues_the_turn(read):
         ('{"data": [{"body": {"summary": "x"}}]}', "dialogue 1 is not a pair"),
         ("[" * 100_000, "nested too deeply"),
         ('dialogue,summary\n"A: hi\nB: yo",S.\nno speaker,S.\n', "line 4: .*`Name: text`"),
-        ("dialogue,summary\nA: hi, you,S.\n", "line 2: .*more cells"),
+        ("dialogue,summary\nA: hi, you,S.\n", "line 2 .*more cells"),
+        ("dialogue,summary,\nA: hi, you,S.\n", "line 2 .*more cells"),
         ('dialogue,summary\n"A: hi,S.\n', "line 2 is not valid CSV"),
         ("text,label\nhi,1\n", "`dialogue` column"),
         (gzip.compress(LINE.encode(), mtime=0)[:-12], "cut short"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_bad_input_is_named_by_its_place(read, content, problem):
     with pytest.raises(YoyakError, match=problem):
