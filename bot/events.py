@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from summarizer.message import Message
 
+FORWARDED = "↪ "
+"""Begins the `speaker` of words that a member passed on. A channel's title may follow, but no person's name,
+since that person never agreed. The `speaker_id` stays the member's, whose consent and erasures cover it."""
+
 
 @dataclass(slots=True)
 class Said:
@@ -80,6 +84,15 @@ class Joined:
     inviter: str | None = None
     language: str | None = None
     blind: bool = False
+    title: str = ""
+
+
+@dataclass(slots=True)
+class Entered:
+    """People became members."""
+
+    chat: str
+    users: tuple[str, ...]
 
 
 @dataclass(slots=True)
@@ -96,4 +109,4 @@ class Moved:
     to: str
 
 
-Event = Said | Edited | Deleted | Command | Joined | Removed | Moved
+Event = Said | Edited | Deleted | Command | Joined | Entered | Removed | Moved

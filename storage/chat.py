@@ -1,6 +1,6 @@
 """What the bot remembers about one chat. It is stored as JSON, so a new field needs a default."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import time
 from typing import Literal
 
@@ -74,6 +74,11 @@ class Chat:
     inviter: str | None = None
     announced: str | None = None
     """The last thing said about storing messages here, so that each is said once."""
+    notice_job: int | None = None
+    """The job that has yet to say it. Until then nothing is summarised."""
+    newcomers: list[str] = field(default_factory=list)
+    """Members who joined after it was said, and have not been told since."""
+    reminded_at: float | None = None
     active_since: float | None = None
     joined_at: float | None = None
     removed_at: float | None = None
@@ -115,9 +120,26 @@ class Chat:
     def platform(self) -> str:
         return platform_of(self.key)
 
+    @property
+    def was_served(self) -> bool:
+        return self.active_since is not None or self.announced == "undecided"
+
     def kept_since(self, now: float) -> float | None:
         days = self.preferences.retention_days
         return None if days is None else now - days * DAY
+
+
+def merged(old: Chat, new: Chat) -> Chat:
+    """A chat after its move. The bot may have met it under either id, or under both."""
+    erasures = sorted([*old.erased_before.items(), *new.erased_before.items()])
+    return replace(
+        old if old.was_served else new,
+        key=new.key,
+        former_key=old.former_key or old.key,
+        invited=old.invited or new.invited,
+        erased_before=dict(erasures),
+        arrivals=max(old.arrivals, new.arrivals),
+    )
 
 
 def platform_of(key: str) -> str:

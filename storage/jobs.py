@@ -26,14 +26,18 @@ class Stage(StrEnum):
     DONE = "done"
 
 
+HELD = 1e12
+"""A delay that only `Jobs.release` ends."""
+
 _UNFINISHED = jobs.c.stage.in_([Stage.WRITE.value, Stage.POST.value])
 # Built once: building a statement costs several times what running it does.
 _OF_CHAT, _KEYED = (jobs.c.chat == bindparam("chat")) & _UNFINISHED, jobs.c.key == bindparam("key")
-_ADD = insert(jobs)
+_ADD = insert(jobs).returning(jobs.c.id)
 _FIND = select(jobs).where(jobs.c.id == bindparam("id"))
 _DROP = delete(jobs).where(jobs.c.id == bindparam("id"))
 _HAS = select(jobs.c.id).where(_OF_CHAT, _KEYED)
 _WAITING = select(func.count()).select_from(jobs).where(_OF_CHAT, jobs.c.lane != Lane.AHEAD.value)
+_HELD = select(jobs.c.id).where(_OF_CHAT, jobs.c.due_at >= HELD).order_by(jobs.c.id)
 _CANCEL = delete(jobs).where(_OF_CHAT)
 _CANCEL_KEYED = _CANCEL.where(_KEYED)
 _DUE = (
@@ -79,10 +83,10 @@ class Jobs:
         document: bytes | None = None,
         key: str | None = None,
         delay: float = 0,
-    ) -> None:
-        """Jobs of one key are one job for as long as it is unfinished."""
-        if key and self.has(chat, key):
-            return
+    ) -> int:
+        """Returns its id. Jobs of one key are one job for as long as it is unfinished."""
+        if key and (same := self._keyed(chat, key)):
+            return same
         self.added = True
         row = {
             "chat": chat,
@@ -97,10 +101,11 @@ class Jobs:
             "request": request and self._cipher.seal(request),
             "document": document and self._cipher.seal(document),
         }
-        self._connection.execute(_ADD, row)
+        job_id: int = self._connection.execute(_ADD, row).scalar_one()
+        return job_id
 
     def has(self, chat: str, key: str) -> bool:
-        return self._connection.scalar(_HAS, {"chat": chat, "key": self._cipher.tag(key)}) is not None
+        return self._keyed(chat, key) is not None
 
     def find(self, job_id: int) -> Job | None:
         row = self._connection.execute(_FIND, {"id": job_id}).first()
@@ -159,6 +164,22 @@ class Jobs:
     def postpone(self, job_id: int, until: float) -> None:
         self._update(jobs.c.id == job_id, due_at=until)
 
+    def redirect(self, job_id: int, destination: bytes, now: float) -> None:
+        """Makes a post due at once, in another place."""
+        self.added = True
+        self._update(jobs.c.id == job_id, destination=self._cipher.seal(destination), due_at=now)
+
+    def hold(self, chat: str) -> None:
+        """Keeps the chat's summaries from being written or posted."""
+        self._update(jobs.c.chat == chat, _UNFINISHED, jobs.c.request.is_not(None), due_at=HELD)
+
+    def held(self, chat: str) -> list[Job]:
+        return [job for id in self._connection.scalars(_HELD, {"chat": chat}).all() if (job := self.find(id))]
+
+    def release(self, chat: str, now: float) -> None:
+        for job in self.held(chat):
+            self.postpone(job.id, now)
+
     def finish(self, job_id: int) -> None:
         """The request is kept for the button under the post; the text is not."""
         self._update(jobs.c.id == job_id, stage=Stage.DONE.value, document=None)
@@ -174,6 +195,9 @@ class Jobs:
         """Sends the chat's unposted summaries back to be written again."""
         unposted = (jobs.c.chat == chat) & (jobs.c.stage == Stage.POST.value) & jobs.c.request.is_not(None)
         self._update(unposted, stage=Stage.WRITE.value, document=None)
+
+    def _keyed(self, chat: str, key: str) -> int | None:
+        return self._connection.scalar(_HAS, {"chat": chat, "key": self._cipher.tag(key)})
 
     def _update(self, *conditions: ColumnElement[bool], **values: Any) -> int:
         return self._connection.execute(update(jobs).where(*conditions).values(**values)).rowcount

@@ -4,7 +4,7 @@ import math
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import Connection, delete, select, update
 
 from storage import schema
-from storage.chat import DAY, Chat
+from storage.chat import DAY, Chat, merged
 from storage.chats import Chats
 from storage.cipher import Cipher
 from storage.consents import Consents
@@ -112,8 +112,7 @@ class Transaction:
         self.jobs.rewrite(old.key)
         self._connection.execute(update(jobs).where(jobs.c.chat == old.key).values(chat=new.key))
         self.summaries.discard(old.key, -math.inf, math.inf)
-        arrivals = max(old.arrivals, new.arrivals)
-        _overwrite(new, replace(old, key=new.key, former_key=old.former_key or old.key, arrivals=arrivals))
+        _overwrite(new, merged(old, new))
         _overwrite(old, Chat(old.key, moved_to=new.key))
 
     def fact(self, name: str) -> Any:

@@ -9,7 +9,8 @@ from bot.jobs.payloads import DESTINATION, DOCUMENT, REQUEST, Request
 from bot.platforms.base import Destination
 from bot.render.document import Document
 from storage.chat import Chat
-from storage.jobs import Lane
+from storage.consents import Choice
+from storage.jobs import HELD, Lane
 from storage.store import Transaction
 
 
@@ -31,6 +32,10 @@ class Desk:
     def timezone(self) -> ZoneInfo:
         return self.rules.timezone(self.chat)
 
+    def choice_of(self, user: str | None) -> Choice | None:
+        member = (self.chat.key, user or "")
+        return self.store.consents.of([member]).get(member)
+
     def say(self, key: str, **values: object) -> str:
         return self.rules.say(self.language, key, **values)
 
@@ -40,8 +45,9 @@ class Desk:
 
     def post(
         self, document: Document, destination: Destination, key: str | None = None, delay: float = 0
-    ) -> None:
-        self.store.jobs.add(
+    ) -> int:
+        """Returns the job's id."""
+        return self.store.jobs.add(
             self.chat.key,
             Lane.REQUEST,
             self.now,
@@ -59,4 +65,5 @@ class Desk:
             DESTINATION.dump_json(destination),
             request=REQUEST.dump_json(request),
             key=key,
+            delay=HELD if self.chat.notice_job else 0,
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.chats.desk import Desk
 from bot.chats.rules import was_forgotten
-from bot.commands.names import command_named
+from bot.commands.names import TYPED_COMMAND, command_named
 from bot.exports import Chat as Export
 from storage.chat import native_id
 from storage.messages import Selection, sent_at
@@ -16,8 +16,6 @@ from summarizer.message import Message
 IMPORTED = "import-"
 UNMATCHED = "name:"
 """Stands in for a user's id, so that admins can still erase an unmatched author by name."""
-
-_COMMAND = re.compile(r"/([^\s@/]+)(@\w+)?(?:\s|$)")
 
 
 @dataclass(slots=True)
@@ -93,7 +91,7 @@ def _shares_ids(key: str, export: Export) -> bool:
 
 
 def _is_command(text: str) -> bool:
-    found = _COMMAND.match(text)
+    found = TYPED_COMMAND.fullmatch(text)
     return bool(found and (found[2] or command_named(found[1])))
 
 

@@ -97,6 +97,9 @@ class Inbox:
         await asyncio.gather(*self._effects)
 
     async def close(self) -> None:
+        # The platforms close next, and the answer to a file may still wait for its turn.
+        for task in self._effects:
+            task.cancel()
         await self._line.close()
 
     async def _make_durable(self, events: Sequence[Event]) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from bot.chats import presence
+from bot.chats import newcomers, presence
 from bot.chats.desk import Desk
-from bot.chats.language import note_language
+from bot.chats.language import note_language, note_title
 from bot.chats.rules import Rules, was_forgotten
 from bot.commands.call import Effect
 from bot.commands.router import activates, run_command
-from bot.events import Command, Deleted, Edited, Event, Joined, Moved, Removed, Said
+from bot.events import Command, Deleted, Edited, Entered, Event, Joined, Moved, Removed, Said
 from bot.jobs import schedule
 from storage.messages import Arrival, Selection, sent_at
 from storage.store import Store, Transaction, Turn
@@ -72,12 +72,12 @@ class _Batch:
             case Joined():
                 desk.app_language = event.language
                 presence.join(desk, event)
-                presence.announce(desk, event.time)
+            case Entered():
+                newcomers.enter(desk, event)
             case Removed():
                 presence.leave(desk, event.time)
             case Moved():
-                self.store.jobs.cancel(event.to, key="announcement")
-                self.store.move_chat(desk.chat, self.desk(event.to).chat, desk.rules.moved_id_prefix)
+                presence.move(desk, self.desk(event.to))
 
     def finish(self) -> None:
         self.store_messages()
@@ -101,19 +101,15 @@ class _Batch:
             return
         shows_language = not event.past or desk.rules.reads_history
         if shows_language and (chat.korean is None or chat.active_since is not None):
+            note_title(chat, event.title)
             note_language(chat, message.text)
         if not event.past:
-            self.seen(desk, sent_at(message), message.thread if event.forum else None)
+            presence.see_activity(desk, sent_at(message), message.thread if event.forum else None)
         if desk.rules.serves(chat):
             if not event.past:
                 chat.title, chat.forum = event.title or chat.title, event.forum
+                newcomers.remind(desk, message)
             self.unstored.append((desk, event))
-
-    def seen(self, desk: Desk, time: float, room: str | None) -> None:
-        """Anything that happens in a chat after the bot's removal proves that it is back."""
-        if desk.chat.removed_at is not None and time > desk.chat.removed_at:
-            presence.come_back(desk, time)
-        presence.announce(desk, time, room)
 
     def store_messages(self) -> None:
         unstored, self.unstored = self.unstored, []
@@ -142,8 +138,7 @@ class _Batch:
         chat = desk.chat
         if not desk.rules.serves(chat):
             return
-        member = (chat.key, event.message.speaker_id or "")
-        if not desk.rules.may_store(chat, self.store.consents.of([member]).get(member), math.inf):
+        if not desk.rules.may_store(chat, desk.choice_of(event.message.speaker_id), math.inf):
             # The new words may not be kept, and the old ones are withdrawn.
             self.deleted(desk, Deleted(chat.key, event.message.id, sent_at(event.message)))
             return
@@ -173,5 +168,5 @@ class _Batch:
             chat.invited = chat.invited or activates(desk, command)
             # An old post keeps its buttons after the bot has left.
             time = (chat.removed_at or command.time) if command.pressed else command.time
-            self.seen(desk, time, command.thread if chat.forum else None)
+            presence.see_activity(desk, time, command.thread if chat.forum else None)
         self.effects += run_command(desk, command, just_told=chat.announced != told)

@@ -16,6 +16,12 @@ def note_language(chat: Chat, text: str) -> None:
         chat.korean = round(0.8 * chat.korean + 0.2 if korean else 0.95 * chat.korean, 3)
 
 
+def note_title(chat: Chat, title: str) -> None:
+    """Many Koreans keep their app in English, and the notice comes before any message could tell."""
+    if chat.korean is None and _HANGUL.search(title):
+        note_language(chat, title)
+
+
 def language_of(chat: Chat, app_language: str | None = None) -> str:
     """The chat's setting, else what its members write, else what the asker's app speaks."""
     if chat.preferences.language:

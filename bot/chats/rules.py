@@ -25,6 +25,8 @@ class Rules:
     command_prefix: str = "/"
     reports_deletions: bool = True
     inviter_is_admin: bool = False
+    whispers: bool = False
+    """A post in the chat can be shown to one member alone."""
     moved_id_prefix: str = ""
     """Marks the ids from before a chat moved, where the platform numbers the new chat's messages afresh."""
     reads_history: bool = False
@@ -73,7 +75,11 @@ def rules_from(settings: Settings) -> Mapping[str, Rules]:
             takes_files=True,
         ),
         "slack": Rules(
-            settings.timezone, command_prefix="/summary ", inviter_is_admin=True, reads_history=True
+            settings.timezone,
+            command_prefix="/summary ",
+            inviter_is_admin=True,
+            whispers=True,
+            reads_history=True,
         ),
         "console": Rules(settings.timezone, personal=True),
     }

@@ -35,6 +35,8 @@ class Call:
     """Those after the command's name."""
     effects: list[Effect] = field(default_factory=list)
     told_presser: str = ""
+    counted: bool = False
+    """Towards the rate limit. One catch-up in private asks for a summary of each group, and counts once."""
 
     def destination(self, audience: Audience, overwrite: bool = False) -> Destination:
         command = self.command

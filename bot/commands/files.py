@@ -1,6 +1,7 @@
 """Summarises an export that someone sent to the bot in private. Neither it nor its summary is stored."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -17,8 +18,10 @@ from bot.render.document import Document, Line, Section, Span, text_document, te
 from bot.render.layout import LONGEST_TITLE, lay_out, one_line
 from summarizer.pipeline import Summarizer
 
+log = logging.getLogger(__name__)
+
 MOST_LISTED_CHATS = 30
-RETRY_SECONDS = 5
+TRIES, RETRY_SECONDS = 12, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,23 +35,19 @@ class FileDesk:
         command = effect.command
         assert command is not None and command.attachment is not None
         language = language_of_app(command.language)
-        async with self._one_at_a_time:
-            try:
-                data = await platform.download(command.attachment)
-            except (TryLater, Undeliverable) as error:
-                key = "file_too_large" if "too big" in str(error) else "file_failed"
-                document = text_document(say(language, key))
-            else:
-                caption = command.text.partition(" ")[2].strip()
-                document = await asyncio.to_thread(
-                    self._digest, self.rules[platform.name], data, caption, language
-                )
+        caption = command.text.partition(" ")[2].strip()
         try:
-            await platform.post(effect.chat, effect.destination, document)
-        except TryLater as error:
-            # It is not stored, so it cannot wait in line as other posts do.
-            await asyncio.sleep(error.wait or RETRY_SECONDS)
-            await platform.post(effect.chat, effect.destination, document)
+            async with self._one_at_a_time:
+                data = await platform.download(command.attachment)
+                rules = self.rules[platform.name]
+                document = await asyncio.to_thread(self._digest, rules, data, caption, language)
+        except (TryLater, Undeliverable) as error:
+            key = "file_too_large" if "too big" in str(error) else "file_failed"
+            document = text_document(say(language, key))
+        except Exception:
+            log.exception("Could not summarise a file.")
+            document = text_document(say(language, "summary_failed"))
+        await _answer(platform, effect, document)
 
     def _digest(self, rules: Rules, data: bytes, caption: str, language: str) -> Document:
         try:
@@ -68,6 +67,18 @@ class FileDesk:
         if len(chat.messages) > MOST_MESSAGES:
             notes.append(say(language, "note_capped", count=MOST_MESSAGES))
         return replace(document, sections=(*document.sections, *(_plain("note", [note]) for note in notes)))
+
+
+async def _answer(platform: Platform, effect: Effect, document: Document) -> None:
+    """It is not stored, so it cannot wait in line as other posts do."""
+    for _ in range(TRIES):
+        try:
+            await platform.post_in_turn(effect.chat, effect.destination, document)
+        except TryLater as error:
+            await asyncio.sleep(error.wait or RETRY_SECONDS)
+        else:
+            return
+    log.error("Gave up on the answer to a file.")
 
 
 def _plain(kind: Literal["text", "note"], lines: list[str]) -> Section:

@@ -1,5 +1,6 @@
 """/optout, /optin, /forget and /privacy."""
 
+import math
 import secrets
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from bot.chats.desk import Desk
 from bot.commands.arguments import read_count
 from bot.commands.call import Call, Refusal
 from bot.commands.names import words_of
-from bot.commands.settings import describe_consent
+from bot.commands.setting_values import describe_consent
 from bot.jobs import schedule
 from bot.render.document import Button, text_document
 from storage.chat import Chat, Erasure
@@ -24,8 +25,9 @@ def optout(call: Call) -> None:
 
 
 def optin(call: Call) -> None:
-    call.desk.store.consents.choose(call.desk.chat.key, call.command.user, True, call.command.time)
-    call.tell(call.desk.say("opted_in"))
+    desk = call.desk
+    desk.store.consents.choose(desk.chat.key, call.command.user, True, call.command.time)
+    call.tell(desk.say("opted_in" if desk.rules.consent_in(desk.chat) else "opted_in_early"))
 
 
 def privacy(call: Call) -> None:
@@ -34,8 +36,7 @@ def privacy(call: Call) -> None:
     if not desk.rules.reports_deletions:
         lines.append(desk.say("deletions_unseen"))
     if not command.private:
-        member = (desk.chat.key, command.user)
-        stored = desk.rules.may_store(desk.chat, desk.store.consents.of([member]).get(member), desk.now)
+        stored = desk.rules.may_store(desk.chat, desk.choice_of(command.user), math.inf)
         lines.append(desk.say("privacy_here", retention=desk.say_retention(), consent=describe_consent(desk)))
         lines.append(desk.say("privacy_you_in" if stored else "privacy_you_out"))
     call.tell("\n".join(lines))

@@ -1,13 +1,13 @@
 """Finds the function for a command, and turns a refusal into a reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from bot.chats import invitations, presence
+from bot.chats import invitations, notices
 from bot.chats.desk import Desk
 from bot.commands import privacy, settings, summary
 from bot.commands.call import Call, Effect, Refusal
-from bot.commands.names import FOR_ADMINS, FOR_MEMBERS, IN_PRIVATE, command_named, words_of
+from bot.commands.names import FOR_ADMINS, FOR_MEMBERS, IN_PRIVATE, split_command
 from bot.events import Command
 from bot.platforms.base import Audience
 
@@ -15,20 +15,20 @@ _NEED_MESSAGES = ("summary", "catchup")
 
 
 def needs_admin_check(command: Command) -> bool:
-    name, words = _parse(command)
+    name, words = split_command(command.text)
     acts_on_others = name == "forget" and (words or command.replied)
     return bool(not command.private and (acts_on_others or (name in FOR_ADMINS and words)))
 
 
 def activates(desk: Desk, command: Command) -> bool:
     """Whether the command carries the operator's secret code."""
-    name, words = _parse(command)
+    name, words = split_command(command.text)
     return name == "start" and len(words) == 1 and invitations.redeem(desk.store, words[0], command.user)
 
 
 def run_command(desk: Desk, command: Command, just_told: bool) -> list[Effect]:
     """`just_told` says that this very command has brought the chat its notice."""
-    name, words = _parse(command)
+    name, words = split_command(command.text)
     call = Call(desk, command, words)
     try:
         if command.private:
@@ -39,7 +39,7 @@ def run_command(desk: Desk, command: Command, just_told: bool) -> list[Effect]:
                 _HANDLERS[name](call)
         elif name == "start" or (name in _NEED_MESSAGES and desk.rules.consent_in(desk.chat) is None):
             if not just_told:
-                call.show(presence.notice(desk), Audience.EVERYONE)
+                call.show(notices.notice(desk), Audience.EVERYONE)
         else:
             _HANDLERS.get(name, _unknown)(call)
     except Refusal as refusal:
@@ -49,11 +49,6 @@ def run_command(desk: Desk, command: Command, just_told: bool) -> list[Effect]:
             Effect("pressed", command.chat, call.destination(Audience.ASKER), call.told_presser)
         )
     return call.effects
-
-
-def _parse(command: Command) -> tuple[str, list[str]]:
-    first, *words = words_of(command.text) or [""]
-    return command_named(first) or first, words
 
 
 def _run_in_private(name: str, call: Call) -> None:
@@ -84,7 +79,7 @@ def _file(call: Call) -> None:
 def _help(call: Call) -> None:
     desk = call.desk
 
-    def listing(names: tuple[str, ...]) -> list[str]:
+    def listing(names: Sequence[str]) -> list[str]:
         typed = {name: desk.rules.command_prefix + name for name in names} | {"summary": "/summary"}
         return [f"{typed[name]} – {desk.say(f'about_{name}')}" for name in names]
 
@@ -95,7 +90,7 @@ def _help(call: Call) -> None:
         *listing(FOR_MEMBERS),
         "",
         desk.say("help_admins"),
-        *listing(FOR_ADMINS),
+        *listing(settings.changeable(desk)),
     ]
     call.tell("\n".join(lines))
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 
+from bot.chats import notices
 from bot.chats.desk import Desk
 from bot.commands.arguments import LENGTHS, read_count, read_duration
 from bot.commands.call import Call, Effect, Refusal
@@ -129,6 +130,7 @@ def _order(call: Call, group: Desk, request: Request, destination: Destination) 
     asked = (request.member, request.length, request.from_id, command.thread, _split_length(call)[1])
     key = f"{asked} {group.chat.arrivals}"
     if group.store.jobs.has(group.chat.key, key) or within_rate(call):
+        notices.try_again(group, command.thread if group.chat.forum else None)
         group.order(request, destination, Lane.REQUEST, key)
         working = Effect("working", command.chat, call.destination(Audience.ASKER), call.desk.say("working"))
         call.effects[:] = [working]
@@ -136,11 +138,12 @@ def _order(call: Call, group: Desk, request: Request, destination: Destination) 
 
 def within_rate(call: Call) -> bool:
     desk, chat = call.desk, call.desk.chat
-    if desk.rules.personal:
+    if desk.rules.personal or call.counted:
         return True
     recent = [(at, user) for at, user in chat.recent_requests if at > desk.now - RATE_SECONDS]
     if len(recent) < PER_CHAT and sum(user == call.command.user for _, user in recent) < PER_MEMBER:
         chat.recent_requests = [*recent, (desk.now, call.command.user)]
+        call.counted = True
         return True
     if call.command.pressed or (chat.slowed_at or 0) < desk.now - RATE_SECONDS:
         chat.slowed_at = desk.now

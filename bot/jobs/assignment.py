@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from bot.chats.language import language_of
 from bot.chats.rules import Rules
+from bot.jobs.forwards import Forwards
 from bot.jobs.gaps import gaps_within
 from bot.jobs.payloads import REQUEST, Request
 from bot.jobs.window import Window, read_window
@@ -28,6 +29,7 @@ class Assignment:
     window: Window
     language: str
     """That of the bot's own words around the summary."""
+    forwards: Forwards
     gaps: Sequence[tuple[float, float]]
     own_ids: frozenset[str]
     """The member's earlier messages, for a catch-up."""
@@ -46,7 +48,7 @@ def read_assignment(
     """None once the job no longer waits to be written."""
     job = store.jobs.find(job_id)
     chat = job and store.chats.find(job.chat)
-    if not (job and chat and job.request and job.stage is Stage.WRITE):
+    if not (job and chat and job.request and job.stage is Stage.WRITE) or chat.notice_job:
         return None
     request = REQUEST.validate_json(job.request)
     window = read_window(store, chat, request, now, rules[chat.platform].needs_agreement(chat))
@@ -63,4 +65,5 @@ def read_assignment(
         else []
     )
     own_ids = frozenset(message.id for message in own)
-    return Assignment(job, chat, rules[chat.platform], request, window, language, gaps, own_ids)
+    forwards = Forwards((*window.before, *window.messages), language)
+    return Assignment(job, chat, rules[chat.platform], request, window, language, forwards, gaps, own_ids)

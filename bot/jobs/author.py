@@ -61,7 +61,7 @@ class Author:
         """Whether the job is finished, and what to post, if anything."""
         job, request = work.job, work.request
         if not work.window.messages:
-            return True, empty_post(work) if job.lane is Lane.REQUEST else None
+            return True, empty_post(work, self.clock()) if job.lane is Lane.REQUEST else None
         deadline = job.created_at + (self.deadline if job.lane is Lane.REQUEST else AUTOMATIC_PATIENCE)
         stopped = False
 
@@ -85,5 +85,6 @@ class Author:
 
 
 def _for_analysis(work: Assignment, messages: list[Message]) -> list[Message]:
-    """The summariser takes a thread for one topic, but a forum's room holds many."""
+    messages = work.forwards.labelled(messages)
+    # The summariser takes a thread for one topic, but a forum's room holds many.
     return [replace(message, thread=None) for message in messages] if work.chat.forum else messages

@@ -3,6 +3,8 @@
 from storage.store import Transaction
 
 REMEMBERED_GAPS = 20
+SHORTEST_GAP = 60
+"""Presence is noted only once a minute, so anything shorter need not be a gap at all."""
 
 
 def note_presence(
@@ -19,6 +21,6 @@ def note_presence(
 
 
 def gaps_within(store: Transaction, platform: str, since: float, until: float) -> list[tuple[float, float]]:
-    return [
-        (start, end) for start, end in store.fact(f"gaps:{platform}") or [] if start < until and end > since
-    ]
+    """Only the part of each that lies in this period."""
+    parts = ((max(start, since), min(end, until)) for start, end in store.fact(f"gaps:{platform}") or [])
+    return [(start, end) for start, end in parts if end - start >= SHORTEST_GAP]

@@ -16,22 +16,26 @@ MOST_WAITING = 7
 
 
 def summary_post(work: Assignment, digest: Digest, now: float) -> Document:
-    request, messages = work.request, work.window.messages
+    request, forwards = work.request, work.forwards
+    messages = forwards.labelled(work.window.messages)
+    digest = replace(digest, highlights=forwards.members_highlights(digest.highlights))
     waiting: Sequence[Point] = ()
     if request.occasion == "catchup":
-        waiting = waiting_for(messages, request.member_names, work.own_ids)[:MOST_WAITING]
+        waiting = forwards.members_own(waiting_for(messages, request.member_names, work.own_ids))[
+            :MOST_WAITING
+        ]
     moment = datetime.fromtimestamp(now, UTC)
     document = lay_out(
         digest, messages, work.language, work.timezone, now=moment, title=_title(work), waiting=waiting
     )
-    notes = tuple(text_section(note, "note") for note in _caveats(work))
-    swappable = any(topic.generated for topic in digest.topics)
-    buttons = ((Button(work.say("button_quote"), f"quote {work.job.id}"),),) if swappable else ()
+    caveats = "\n".join(_caveats(work, now))
+    notes = (text_section(caveats, "note"),) if caveats else ()
+    buttons = tuple((button,) for button in _buttons(work, digest))
     return replace(document, sections=document.sections + notes, buttons=buttons)
 
 
-def empty_post(work: Assignment) -> Document:
-    document = text_document(_why_empty(work))
+def empty_post(work: Assignment, now: float) -> Document:
+    document = text_document(_why_empty(work, now), *((button,) for button in _agree(work)))
     if not (title := _title(work)):
         return document
     # In private, several groups may answer at once.
@@ -44,7 +48,7 @@ def _title(work: Assignment) -> str:
     return f"{title} · {work.chat.title}" if occasion == "catchup" and work.chat.title else title
 
 
-def _why_empty(work: Assignment) -> str:
+def _why_empty(work: Assignment, now: float) -> str:
     request = work.request
     if request.occasion == "catchup" and request.from_id:
         key = "caught_up"
@@ -54,18 +58,37 @@ def _why_empty(work: Assignment) -> str:
         return work.say("empty_opt_in")
     else:
         key = "empty_channel" if work.rules.reads_history else "empty"
-    return "\n".join([work.say(key), *_caveats(work)])
+    return "\n".join([work.say(key), *_caveats(work, now)])
 
 
-def _caveats(work: Assignment) -> Iterator[str]:
+def _buttons(work: Assignment, digest: Digest) -> Iterator[Button]:
+    if any(topic.generated for topic in digest.topics):
+        yield Button(work.say("button_quote"), f"quote {work.job.id}")
+    yield from _agree(work)
+
+
+def _agree(work: Assignment) -> Iterator[Button]:
+    """The notice scrolls away. In private, the button would not say which chat it is about."""
+    if work.rules.needs_agreement(work.chat) and work.request.occasion != "catchup":
+        yield Button(work.say("button_agree_too"), "optin")
+
+
+def _caveats(work: Assignment, now: float) -> Iterator[str]:
+    today = datetime.fromtimestamp(now, work.timezone).date()
     for gap in work.gaps:
         start, end = (datetime.fromtimestamp(moment, work.timezone) for moment in gap)
-        yield work.say("note_gap", period=say_period(work.language, start, end))
+        yield work.say("note_gap", period=say_period(work.language, start, end, today))
     if work.chat.behind_since is not None:
         yield work.say("note_behind")
     if work.window.capped:
         yield work.say("note_capped", count=MOST_MESSAGES)
     if work.rules.needs_agreement(work.chat):
         yield work.say("note_opt_in")
+    elif work.request.occasion != "catchup" and _has_untold_newcomer(work):
+        yield work.say("note_newcomers")
     if work.chat.blind:
         yield work.say("privacy_mode")
+
+
+def _has_untold_newcomer(work: Assignment) -> bool:
+    return not set(work.chat.newcomers).isdisjoint(message.speaker_id for message in work.window.messages)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from bot.chats import notices
 from bot.chats.desk import Desk
 from bot.jobs.calendar import after_quiet_hours, last_time, next_time
 from bot.jobs.payloads import Request
@@ -68,13 +69,16 @@ def plan(desk: Desk) -> None:
     soonest = min(
         _digest_due(desk), _threshold_due(desk), _preparation_due(desk), _digest_preparation_due(desk)
     )
-    chat.wake_at = soonest if soonest < math.inf else None
+    # What falls due while the members have yet to be told comes once, afterwards, as it does after downtime.
+    chat.wake_at = soonest if soonest < math.inf and not chat.notice_job else None
 
 
 def wake(desk: Desk, prepares: bool) -> None:
     """Orders whatever is due. Without a model there is nothing to prepare."""
     chat, now = desk.chat, desk.now
     if _is_active(desk):
+        notices.announce(desk, now)  # The operator may have changed the consent since anyone spoke.
+    if _is_active(desk) and not chat.notice_job:
         if _digest_due(desk) <= now:
             _order_digest(desk)
         if _threshold_due(desk) <= now:

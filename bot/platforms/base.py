@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from aiohttp.web import RouteDef
 
 from bot.events import Event, Moved, Removed
+from bot.platforms.pacing import Pace, Pacer
 from bot.render.document import Document
 
 Accept = Callable[[Sequence[Event]], Awaitable[None]]
@@ -33,15 +35,6 @@ class Destination:
     replaces: str | None = None
     """The id of the bot's own post, which this one overwrites."""
     via: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Pace:
-    """How fast the platform lets the bot post."""
-
-    per_second: float = 1000
-    chat_gap: float = 0
-    chat_per_minute: int = 1000
 
 
 class TryLater(Exception):
@@ -81,6 +74,19 @@ class Platform(ABC):
     """After an absence longer than this, the messages in between are gone for good."""
     listens_alone = False
     """Only one process may listen at a time, and no other can post. Listening may stop and begin again."""
+
+    @cached_property
+    def pacer(self) -> Pacer:
+        return Pacer(self.pace)
+
+    async def post_in_turn(self, chat: str, destination: Destination, document: Document) -> None:
+        """The way in which everything is posted, so that all of it together keeps within the limits."""
+        async with self.pacer.turn(chat):
+            try:
+                await self.post(chat, destination, document)
+            except TryLater as error:
+                self.pacer.hold(chat, error.wait or 0)
+                raise
 
     @property
     @abstractmethod

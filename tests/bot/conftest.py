@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.chats.backfill import Ledger
-from bot.platforms.base import Pace
+from bot.platforms.pacing import Pace
 from bot.platforms.slack import Slack
 from bot.platforms.telegram import Telegram
 from tests.support.fake_slack import APP_TOKEN, BOT_TOKEN, FakeSlack

@@ -75,6 +75,7 @@ class FakeTelegram:
         """Methods that fail for as long as they are in here."""
         self.statuses = {}
         """By chat and user; anyone else is a member."""
+        self.muted_in = set()
         self.private_chats = set()
         self.files = {}
         self.privacy_mode = False
@@ -180,6 +181,8 @@ class FakeTelegram:
             raise Refused(403, "Forbidden: bot can't initiate conversation with a user")
         if self.statuses.get((chat, BOT["id"])) == "kicked":
             raise Refused(403, "Forbidden: bot was kicked from the supergroup chat")
+        if chat in self.muted_in:
+            raise Refused(400, "Bad Request: not enough rights to send text messages to the chat")
         post = Post(
             next(self.message_ids[chat]),
             chat,

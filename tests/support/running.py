@@ -125,7 +125,9 @@ class RunningBot:
     def settle(self):
         wait_for(lambda: self.platform.caught_up or self._task.done())
         assert not self._task.done(), self._task.exception()
-        self._loop.run(self.service.settle())
+        # Twice, since a notice that goes out between two of the service's looks releases further jobs.
+        for _ in range(2):
+            self._loop.run(self.service.settle())
 
 
 class Process:

@@ -125,6 +125,10 @@ class SlackGroup:
     def set_admin(self, who, admin):
         self.slack.users[self.user(who)]["is_admin"] = admin
 
+    def enter(self, who):
+        self.tell("member_joined_channel", user=self.user(who))
+        self.say(who, "has joined the channel", subtype="channel_join")
+
     def leave(self, who):
         self.channel.members.remove(self.user(who))
 
@@ -140,6 +144,10 @@ class SlackGroup:
 
     def break_posting(self, broken=True):
         self.slack.down = dict.fromkeys(POSTING, Refused("service_unavailable", 503)) if broken else {}
+
+    def forbid_posting(self, forbidden=True):
+        """For all to see; ephemeral answers still work."""
+        self.slack.down = {"chat.postMessage": Refused("restricted_action")} if forbidden else {}
 
     def link_to(self, ts):
         return self.slack._chat_getPermalink(self.id, ts)["permalink"]

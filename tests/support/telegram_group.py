@@ -112,6 +112,9 @@ class TelegramGroup:
     def set_admin(self, who, admin):
         self.telegram.statuses[self.id, user(who)["id"]] = "administrator" if admin else "member"
 
+    def enter(self, who):
+        self.say(who, None, new_chat_members=[user(who)])
+
     def leave(self, who):
         self.telegram.statuses[self.id, user(who)["id"]] = "left"
 
@@ -131,6 +134,10 @@ class TelegramGroup:
 
     def break_posting(self, broken=True):
         self.telegram.down = {"sendMessage"} if broken else set()
+
+    def forbid_posting(self, forbidden=True):
+        """In the group; private chats stay open."""
+        self.telegram.muted_in = {self.id} if forbidden else set()
 
     def link_to(self, message_id):
         return f"https://t.me/c/{str(self.id).removeprefix('-100')}/{message_id}"

@@ -10,8 +10,10 @@ from aiohttp import web
 from bot.chats.backfill import Ledger
 from bot.chats.rules import rules_from
 from bot.patience import patiently
-from bot.platforms.base import Accept, Audience, ChatChanged, Destination, Pace, Platform, TryLater
-from bot.platforms.slack.api import BOT_IS_OUT, UNINSTALLED, WRONG_TOKEN, Api, Json, Refused, pages
+from bot.platforms.base import Accept, Audience, ChatChanged, Destination, Platform, TryLater
+from bot.platforms.pacing import Pace
+from bot.platforms.payloads import Json
+from bot.platforms.slack.api import BOT_IS_OUT, UNINSTALLED, WRONG_TOKEN, Api, Refused, pages
 from bot.platforms.slack.blocks import to_message
 from bot.platforms.slack.entries import is_direct
 from bot.platforms.slack.installation import Uninstalled, identify, tokens_in
@@ -45,7 +47,8 @@ class Slack(Platform):
         self._socket = (
             Socket(api, tokens.app, self._reception.handle, self._backfill.connected) if tokens.app else None
         )
-        self._next_post: dict[str, asyncio.Event] = {}
+        self._awaited: dict[asyncio.Event, set[str | None]] = {}
+        """Each is set by a post to its chat, or by the answer to its command, which may be about another."""
 
     @property
     def caught_up(self) -> bool:
@@ -82,8 +85,9 @@ class Slack(Platform):
 
     async def post(self, chat: str, destination: Destination, document: Document) -> None:
         await self._workspace.identified.wait()
-        if awaited := self._next_post.pop(chat, None):
-            awaited.set()
+        for answered, signs in self._awaited.items():
+            if signs & {chat, destination.via}:
+                answered.set()
         channel = native_id(chat)
         try:
             await self._send(channel, destination, document)
@@ -103,10 +107,14 @@ class Slack(Platform):
 
     async def show_working(self, chat: str, destination: Destination, text: str) -> None:
         """The words would stay on the asker's screen, so they are left unsaid when the answer is quick."""
+        answered = asyncio.Event()
+        self._awaited[answered] = {chat, destination.via or chat}
         try:
-            await asyncio.wait_for(self._next_post.setdefault(chat, asyncio.Event()).wait(), FEELS_INSTANT)
+            await asyncio.wait_for(answered.wait(), FEELS_INSTANT)
         except TimeoutError:
             await self._send(native_id(chat), destination, text_document(text))
+        finally:
+            del self._awaited[answered]
 
     async def answer_press(self, chat: str, destination: Destination, text: str) -> None:
         if text:

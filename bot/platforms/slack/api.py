@@ -14,8 +14,7 @@ from yarl import URL
 
 from bot.patience import Outage
 from bot.platforms.base import TryLater, Undeliverable
-
-Json = dict[str, Any]
+from bot.platforms.payloads import Json
 
 BOT_IS_OUT = ("not_in_channel", "channel_not_found")
 UNINSTALLED = ("account_inactive", "token_revoked")

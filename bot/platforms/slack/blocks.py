@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from bot.platforms.slack.api import Json
+from bot.platforms.payloads import Json
 from bot.platforms.slack.entries import TS
 from bot.render.document import Button, Document, Line, Section, Source, Span, Style, fit, visible
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.platforms.slack.api import Api, Json, Refused
+from bot.platforms.payloads import Json
+from bot.platforms.slack.api import Api, Refused
 
 FRESH_FOR = 3600
 

@@ -5,14 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from bot.platforms.slack.api import Json
+from bot.platforms.payloads import Json, storable
 from bot.slack_markup import referenced_ids, to_text
 from summarizer.message import Message
 
 TS = re.compile(r"[0-9]{1,10}\.[0-9]{1,9}")
-MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
-"""What reading a payload of an unknown shape raises."""
-
+JOINS = ("member_joined_channel", "channel_join", "group_join")
 LEAVES = ("member_left_channel", "channel_leave", "group_leave")
 
 _SLACKBOT = "USLACKBOT"
@@ -41,8 +39,7 @@ class Speech:
         return {self.user, *referenced_ids(self.markup)}
 
     def message(self, channel: str, names: Mapping[str, str]) -> Message:
-        # JSON can carry half of a surrogate pair, which cannot be stored.
-        text = to_text(self.markup, names).strip().encode(errors="replace").decode()
+        text = storable(to_text(self.markup, names).strip())
         time = datetime.fromtimestamp(float(self.ts), UTC)
         speaker = names.get(self.user, self.user)
         return Message(self.ts, time, speaker, text, thread=self.thread, chat=channel, speaker_id=self.user)

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.events import Command, Deleted, Edited, Event, Joined, Moved, Said
-from bot.platforms.slack.api import Json
-from bot.platforms.slack.entries import LEAVES, Speech, chat_key, is_direct, is_tombstone, speech_in
+from bot.events import Command, Deleted, Edited, Entered, Event, Joined, Moved, Said
+from bot.platforms.payloads import Json
+from bot.platforms.slack.entries import JOINS, LEAVES, Speech, chat_key, is_direct, is_tombstone, speech_in
 from bot.platforms.slack.wording import mention_in
 from bot.platforms.slack.workspace import Workspace
 
 _GONE = ("channel_left", "group_left", "channel_deleted", "group_deleted")
-_JOINS = ("member_joined_channel", "channel_join", "group_join")
 _FROM_WITHIN = ("message", "app_mention", "member_joined_channel", "member_left_channel", "reaction_added")
 """Others, such as a renaming, also come from public channels that the bot is not in."""
 
@@ -40,11 +39,13 @@ class Translator:
         if kind in _GONE or about_the_bot in LEAVES:
             return [workspace.leave(channel, time)]
         events: list[Event] = []
-        if workspace.channels.hear(channel, time) or about_the_bot in _JOINS:
-            inviter = (event.get("inviter") or None) if about_the_bot in _JOINS else None
+        if workspace.channels.hear(channel, time) or about_the_bot in JOINS:
+            inviter = (event.get("inviter") or None) if about_the_bot in JOINS else None
             joined = Joined(chat_key(channel), time, inviter)
             events.append(await workspace.join(joined, inviter or event.get("user")))
-        if kind in ("message", "app_mention"):
+        if (event.get("subtype") or kind) in JOINS and not about_the_bot:
+            events.append(Entered(chat_key(channel), (event["user"],)))
+        elif kind in ("message", "app_mention"):
             events += await self._message(channel, event, time)
         return events
 

@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bot.chats.backfill import Holdings
-from bot.events import Deleted, Edited, Event, Joined, Said
+from bot.events import Deleted, Edited, Entered, Event, Joined, Said
 from bot.platforms.base import Accept
-from bot.platforms.slack.api import Api, Json, Refused, pages
+from bot.platforms.payloads import MISSHAPEN, Json
+from bot.platforms.slack.api import Api, Refused, pages
 from bot.platforms.slack.directory import Directory
-from bot.platforms.slack.entries import LEAVES, MISSHAPEN, TS, Speech, chat_key, is_tombstone, speech_in
+from bot.platforms.slack.entries import JOINS, LEAVES, TS, Speech, chat_key, is_tombstone, speech_in
 from bot.platforms.slack.wording import mention_in
 from storage.chat import DAY
 from storage.messages import sent_at
@@ -78,7 +79,7 @@ class Reading:
         return oldest
 
     def _since_erasure(self, entries: list[Json]) -> tuple[list[Json], bool]:
-        """The opt-outs of an earlier stay were erased with its messages, so that stay is not read again."""
+        """What members erased in an earlier stay is no longer known, so that stay is not read again."""
         for at, entry in enumerate(entries):
             left = entry.get("subtype") in LEAVES and entry.get("user") == self.bot
             if left and float(entry["ts"]) < self.held.active_since:
@@ -154,6 +155,8 @@ class Reading:
             self._knows_inviter = True
             if float(ts) >= self.held.new_since:
                 yield Joined(chat, self.held.read_at, entry["inviter"])
+        elif entry.get("subtype") in JOINS and float(ts) > max(self.held.new_since, self.held.active_since):
+            yield Entered(chat, (entry["user"],))
 
     def _wants(self, speech: Speech, edited: bool) -> bool:
         if speech.ts in self._seen or speech.user == self.bot or float(speech.ts) < self.held.kept_since:

@@ -3,9 +3,9 @@
 import hashlib
 import json
 
-from bot.commands.names import IN_PRIVATE, command_named, words_of
+from bot.commands.names import IN_PRIVATE, split_command
 from bot.events import Command
-from bot.platforms.slack.api import Json
+from bot.platforms.payloads import Json
 from bot.platforms.slack.blocks import BUTTON_PREFIX
 from bot.platforms.slack.entries import chat_key, is_direct
 from bot.platforms.slack.wording import slash_command
@@ -47,6 +47,5 @@ def command_in(payload: Json, now: float) -> Command | None:
 
 
 def works_in_private(command: Command) -> bool:
-    first, *words = words_of(command.text) or [""]
-    name = command_named(first)
+    name, words = split_command(command.text)
     return bool(command.pressed) or name == "catchup" or (name in IN_PRIVATE and not words)

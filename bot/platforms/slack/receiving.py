@@ -14,8 +14,8 @@ from slack_bolt.async_app import AsyncApp
 
 from bot.patience import Outage
 from bot.platforms.base import TryLater
-from bot.platforms.slack.api import Api, Json
-from bot.platforms.slack.entries import MISSHAPEN
+from bot.platforms.payloads import MISSHAPEN, Json
+from bot.platforms.slack.api import Api
 from bot.platforms.slack.installation import socket_address
 from summarizer.errors import YoyakError
 

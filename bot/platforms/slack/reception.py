@@ -4,17 +4,18 @@ import asyncio
 import logging
 from collections.abc import Coroutine, Sequence
 
-from bot.chats.language import language_of
+from bot.chats.language import language_of_app
 from bot.chats.rules import Rules
 from bot.events import Command, Edited, Event, Joined
 from bot.platforms.base import Accept, TryLater
-from bot.platforms.slack.api import Api, Json
+from bot.platforms.payloads import Json
+from bot.platforms.slack.api import Api
 from bot.platforms.slack.entries import Speech, chat_key
 from bot.platforms.slack.events import Translator
 from bot.platforms.slack.intake import MOST_WAITING, Intake
 from bot.platforms.slack.interactions import command_in, works_in_private
 from bot.platforms.slack.workspace import Workspace
-from storage.chat import Chat, native_id
+from storage.chat import native_id
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +46,7 @@ class Reception:
 
     def refusal(self, user: str | None, key: str) -> Json:
         """For where the bot has no chat, and so goes by the asker's language."""
-        language = language_of(Chat(""), self._workspace.directory.person(user).language)
+        language = language_of_app(self._workspace.directory.person(user).language)
         return {"response_type": "ephemeral", "text": self._rules.say(language, key)}
 
     async def _translate(self, payload: Json, answer: Json) -> Sequence[Event]:

@@ -3,7 +3,7 @@
 from telegram import Bot
 from telegram.error import BadRequest, TelegramError
 
-from bot.platforms.telegram.errors import REJECTED_TOKEN, WRONG_TOKEN
+from bot.platforms.telegram.errors import PRIVACY_MODE, REJECTED_TOKEN, WRONG_SERVER, WRONG_TOKEN
 from bot.settings import Settings
 
 
@@ -17,7 +17,7 @@ async def check(settings: Settings) -> list[str]:
     except REJECTED_TOKEN:
         return [WRONG_TOKEN]
     except BadRequest:
-        return ["YOYAK_TELEGRAM_API_URL does not answer like a Bot API server: correct it."]
+        return [WRONG_SERVER]
     except TelegramError as error:
         return [
             f"Telegram cannot be reached ({type(error).__name__}): check the network and its API address."
@@ -26,10 +26,7 @@ async def check(settings: Settings) -> list[str]:
     if me.can_join_groups is False:
         problems.append("The bot cannot be added to groups: allow it in BotFather (/setjoingroups).")
     if me.can_read_all_group_messages is False:
-        problems.append(
-            "Privacy mode is on, so the bot sees messages only where it is an admin: turn it off in "
-            "BotFather (/setprivacy), then add the bot to its groups again."
-        )
+        problems.append(PRIVACY_MODE)
     if webhook.url and not settings.telegram_webhook_url:
         problems.append(
             "The bot has a webhook, which `yoyak serve` will remove in order to poll: if another program "

@@ -1,4 +1,4 @@
-"""What the SDK's errors mean for a post."""
+"""What the SDK's errors mean for a post, and for the operator."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,12 +16,17 @@ from telegram.error import (
 
 from bot.events import Moved, Removed
 from bot.platforms.base import ChatChanged, TryLater, Undeliverable
-from bot.platforms.telegram.updates import chat_key
+from bot.platforms.telegram.entries import chat_key
 
 # The SDK reports a rejected token as a missing endpoint when the call was made by its name.
 REJECTED_TOKEN = (InvalidToken, EndPointNotFound)
 WRONG_TOKEN = (
     "Telegram rejected YOYAK_TELEGRAM_TOKEN: copy the token again from BotFather (/mybots, API Token)."
+)
+WRONG_SERVER = "YOYAK_TELEGRAM_API_URL does not answer like a Bot API server: correct it."
+PRIVACY_MODE = (
+    "Privacy mode is on, so the bot sees messages only in groups where it is an admin: turn it off in "
+    "BotFather (/setprivacy), then add the bot to its groups again."
 )
 
 _BOT_IS_OUT = ("bot was kicked", "bot is not a member", "chat was deleted", "chat was deactivated")

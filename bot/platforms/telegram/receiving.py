@@ -12,8 +12,9 @@ from telegram import Bot
 from telegram.error import BadRequest, Conflict, RetryAfter, TelegramError
 
 from bot.patience import Outage
+from bot.platforms.payloads import Json
 from bot.platforms.telegram.errors import REJECTED_TOKEN, seconds_to_wait
-from bot.platforms.telegram.updates import WANTED_UPDATES, Json
+from bot.platforms.telegram.updates import WANTED_UPDATES
 from summarizer.errors import YoyakError
 
 log = logging.getLogger(__name__)

@@ -1,32 +1,25 @@
-"""Telegram's updates as events.
+"""Telegram's updates as events."""
 
-They are read as plain JSON: building the SDK's objects would cost more than storing the message.
-"""
-
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any
 
-from bot.commands.names import command_named
-from bot.events import Command, Deleted, Edited, Event, Joined, Moved, Removed, Replied, Said
-from bot.telegram_rich import rich_message_text
-from summarizer.message import Message
+from bot.commands.names import TYPED_COMMAND, command_named
+from bot.events import Command, Deleted, Edited, Entered, Event, Joined, Moved, Removed, Said
+from bot.platforms.payloads import Json
+from bot.platforms.telegram.entries import (
+    author_of,
+    chat_key,
+    is_from_bot,
+    is_in_chat,
+    names_of,
+    replied_to,
+    room_of,
+    speech_in,
+    text_of,
+)
 
-Json = dict[str, Any]
-
-WANTED_UPDATES = ("message", "edited_message", "callback_query", "my_chat_member")
+WANTED_UPDATES = ("message", "edited_message", "callback_query", "my_chat_member", "chat_member")
 _GROUPS = ("group", "supergroup")
-_COMMAND = re.compile(r"/([^\s@/]+)(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
-
-
-def chat_key(chat_id: int | str) -> str:
-    return f"telegram:{chat_id}"
-
-
-def is_in_chat(member: Json) -> bool:
-    return member["status"] not in ("left", "kicked") and bool(member.get("is_member", True))
 
 
 @dataclass(slots=True)
@@ -46,6 +39,10 @@ class Translator:
             return self._press(query)
         if change := update.get("my_chat_member"):
             return self._membership(change)
+        # A large group shows no join messages, and this comes instead, to a bot that is an admin.
+        if (change := update.get("chat_member")) and not is_in_chat(change["old_chat_member"]):
+            member = change["new_chat_member"]
+            return _entered(change["chat"], [member["user"]] if is_in_chat(member) else [])
         return None
 
     def _message(self, message: Json) -> Event | None:
@@ -55,9 +52,11 @@ class Translator:
             return Moved(key, chat_key(message["migrate_to_chat_id"]))
         if "migrate_from_chat_id" in message:
             return Moved(chat_key(message["migrate_from_chat_id"]), key)
-        if _is_from_bot(message):
+        if "new_chat_members" in message:
+            return _entered(chat, message["new_chat_members"])
+        if not self._is_by_member(message):
             return None
-        text = _text(message)
+        text = text_of(message)
         command = self._command_in(message, text)
         if chat["type"] == "private":
             return self._typed(message, f"file {text}" if "document" in message else command or "help")
@@ -67,33 +66,37 @@ class Translator:
             return self._typed(message, command)
         if self.privacy_mode and not (text.startswith("/") or "@" in text or "reply_to_message" in message):
             self.overheard.add(key)
-        return Said(key, _speech(message, text), chat.get("title", ""), bool(chat.get("is_forum")))
+        return Said(key, speech_in(message, text), chat.get("title", ""), bool(chat.get("is_forum")))
 
     def _edit(self, message: Json) -> Event | None:
         """An edit never runs a command, since Telegram also sends one when only a reaction changed."""
-        text = _text(message)
-        if message["chat"]["type"] not in _GROUPS or _is_from_bot(message):
+        text = text_of(message)
+        if message["chat"]["type"] not in _GROUPS or not self._is_by_member(message):
             return None
         key = chat_key(message["chat"]["id"])
         if not text.strip() or self._command_in(message, text) is not None:
             # No talk is left in it, so whatever it said before is withdrawn.
             return Deleted(key, str(message["message_id"]), message["date"])
-        return Edited(key, _speech(message, text), message.get("edit_date") or message["date"])
+        return Edited(key, speech_in(message, text), message.get("edit_date") or message["date"])
+
+    def _is_by_member(self, message: Json) -> bool:
+        """A summary that is forwarded back would bring in words that their authors may since have erased."""
+        first_sender = message.get("forward_origin", {}).get("sender_user", {})
+        return not is_from_bot(message) and first_sender.get("username") != self.username
 
     def _command_in(self, message: Json, text: str) -> str | None:
         """None for talk, such as "/etc/hosts is empty"; empty for another bot's command."""
-        found = text.startswith("/") and "forward_origin" not in message and _COMMAND.fullmatch(text.rstrip())
+        found = "forward_origin" not in message and TYPED_COMMAND.fullmatch(text)
         if not found:
             return None
         word, addressee, rest = found.groups()
         if addressee and addressee.lower() != self.username.lower():
             return ""
-        return f"{word} {rest or ''}" if addressee or command_named(word) else None
+        return f"{word} {(rest or '').rstrip()}" if addressee or command_named(word) else None
 
     def _typed(self, message: Json, text: str) -> Command:
         chat, sender = message["chat"], message.get("from", {})
-        user, name = _author(message)
-        replied = _replied_to(message)
+        user, name = author_of(message)
         mentions = (entity["user"]["id"] for entity in message.get("entities", ()) if "user" in entity)
         return Command(
             chat_key(chat["id"]),
@@ -101,14 +104,12 @@ class Translator:
             message["date"],
             user,
             text,
-            names=(name,) if "sender_chat" in message else _names(sender),
+            names=(name,) if "sender_chat" in message else names_of(sender),
             language=sender.get("language_code"),
             message_id=str(message["message_id"]),
-            thread=_room(message),
+            thread=room_of(message),
             forum=bool(chat.get("is_forum")),
-            replied=Replied(str(replied["message_id"]), replied["date"], _author(replied)[0])
-            if replied
-            else None,
+            replied=replied_to(message),
             mentioned_user=next(map(str, mentions), None),
             attachment=message.get("document", {}).get("file_id") if chat["type"] == "private" else None,
             private=chat["type"] == "private",
@@ -125,9 +126,9 @@ class Translator:
             self.clock(),
             str(query["from"]["id"]),
             query["data"],
-            names=_names(query["from"]),
+            names=names_of(query["from"]),
             language=query["from"].get("language_code"),
-            thread=_room(post),
+            thread=room_of(post),
             forum=bool(post["chat"].get("is_forum")),
             private=post["chat"]["type"] == "private",
             pressed=str(post["message_id"]),
@@ -142,61 +143,10 @@ class Translator:
         if not is_in_chat(member):
             return Removed(key, change["date"])
         blind = self.privacy_mode and member["status"] != "administrator"
-        return Joined(
-            key, change["date"], str(change["from"]["id"]), change["from"].get("language_code"), blind
-        )
+        adder, title = change["from"], change["chat"].get("title", "")
+        return Joined(key, change["date"], str(adder["id"]), adder.get("language_code"), blind, title)
 
 
-def _is_from_bot(message: Json) -> bool:
-    # Beside `sender_chat`, `from` is a placeholder that is marked as a bot.
-    return "sender_chat" not in message and bool(message.get("from", {}).get("is_bot", False))
-
-
-def _text(message: Json) -> str:
-    text: str = message.get("text") or message.get("caption") or ""
-    text = text or (rich_message_text(message["rich_message"]) if "rich_message" in message else "")
-    # JSON can carry half of a surrogate pair, which nothing else can.
-    return text.encode(errors="replace").decode()
-
-
-def _author(message: Json) -> tuple[str, str]:
-    if chat := message.get("sender_chat"):
-        return str(chat["id"]), message.get("author_signature") or chat.get("title", "")
-    user = message.get("from", {})
-    return str(user.get("id", "")), _full_name(user)
-
-
-def _full_name(user: Json) -> str:
-    return f"{user.get('first_name', '')} {user.get('last_name', '')}".strip() or "Deleted Account"
-
-
-def _names(user: Json) -> tuple[str, ...]:
-    handle = user.get("username") and f"@{user['username']}"
-    return tuple(dict.fromkeys(name for name in (_full_name(user), user.get("first_name"), handle) if name))
-
-
-def _room(message: Json) -> str | None:
-    # A plain chain of replies has a thread id too.
-    return str(message["message_thread_id"]) if message.get("is_topic_message") else None
-
-
-def _replied_to(message: Json) -> Json | None:
-    """In a forum, a message that replies to nobody is given as a reply to the creation of its topic."""
-    replied: Json | None = message.get("reply_to_message")
-    if replied is None or "forum_topic_created" in replied or str(replied["message_id"]) == _room(message):
-        return None
-    return replied
-
-
-def _speech(message: Json, text: str) -> Message:
-    user, name = _author(message)
-    replied = _replied_to(message)
-    return Message(
-        str(message["message_id"]),
-        datetime.fromtimestamp(message["date"], UTC),
-        name,
-        text,
-        reply_to=str(replied["message_id"]) if replied else None,
-        thread=_room(message),
-        speaker_id=user,
-    )
+def _entered(chat: Json, users: Iterable[Json]) -> Entered | None:
+    people = tuple(str(user["id"]) for user in users if not user.get("is_bot"))
+    return Entered(chat_key(chat["id"]), people) if people and chat["type"] in _GROUPS else None

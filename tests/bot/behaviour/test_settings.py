@@ -83,6 +83,6 @@ def test_settings_outlast_a_restart(group):
     assert "daily at 21:15" in group.command("Mina", "settings").text
 
 
-def test_help_lists_every_command(group):
+def test_help_lists_every_command_but_what_the_operator_has_fixed(group):
     text = group.command("Mina", "help").text
-    assert all(f"{name} – " in text for name in FOR_MEMBERS + FOR_ADMINS)
+    assert [name for name in FOR_MEMBERS + FOR_ADMINS if f"{name} – " not in text] == ["consent"]

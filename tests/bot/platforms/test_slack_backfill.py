@@ -178,3 +178,12 @@ def test_a_history_that_is_refused_is_named_and_stops_nothing(group, slack, capl
     chatter(group, 5)
     assert covered(group.command("Mina", "summary")) == 5
     assert "groups:history" in caplog.text
+
+
+def test_someone_who_joined_during_downtime_is_told_alone_on_first_writing(group):
+    stop(group)
+    group.write("Noor", "has joined the channel", subtype="channel_join")
+    restart(group)
+    group.say("Noor", "hello all")
+    group.settle()
+    assert [post.only_for for post in group.posts] == [None, group.user("Noor")]

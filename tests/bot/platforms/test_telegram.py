@@ -1,16 +1,18 @@
 """What is particular to Telegram. What holds on every platform is in ../behaviour."""
 
+import re
 import time
 from itertools import count
 
 import pytest
 
 from bot.chats.invitations import unused_code
-from tests.support.fake_telegram import Refused
+from tests.support.fake_telegram import BOT, Refused
 from tests.support.running import wait_for
 from tests.support.talk import DAY, HOUR, LINES, chatter, covered, digests, stored
 from tests.support.telegram_group import ADMIN, TelegramGroup, user
 
+JOINING = (("old", "left"), ("new", "member"))
 AS_GROUP_BOT = {"id": 1087968824, "is_bot": True, "first_name": "Group"}
 
 
@@ -435,3 +437,129 @@ def test_in_a_forum_the_question_and_the_notice_go_where_people_are_writing(star
     question = group.command("Mina", "summary", **in_topic)
     notice = group.command(ADMIN, "consent opt-in", **in_topic)
     assert "Agree" in notice.buttons and (question.thread, notice.thread) == (900, 900)
+
+
+def test_in_a_forum_a_notice_for_a_closed_room_follows_the_conversation(start):
+    group = start()
+    group.chat["is_forum"] = True
+    group.forbid_posting()
+    group.add_bot()
+    for _ in range(10):
+        group.wait(HOUR)
+    group.wait(120)
+    group.forbid_posting(False)
+    chatter(group, 1, message_thread_id=900, is_topic_message=True)
+    group.settle()
+    assert [post.thread for post in group.posts] == [900]
+
+
+def test_a_waiting_notice_that_the_operator_has_made_untrue_is_replaced(start):
+    group = start()
+    group.forbid_posting()
+    chatter(group, 1)
+    group.settle()
+    group.bot.stop()
+    group.forbid_posting(False)
+    group = start(consent="opt-in")
+    group.wait(HOUR)
+    assert ["Agree" in post.buttons for post in group.posts] == [True]
+
+
+def test_newcomers_bring_one_silent_reminder_a_day_and_meanwhile_a_line_in_summaries(group):
+    group.command(ADMIN, "digest off")
+    for who in ("Noor", "Ivy"):
+        group.enter(who)
+        group.say(who, LINES[0])
+    group.say("Robot", None, new_chat_members=[user("Robot") | {"is_bot": True}])
+    assert "New here?" in group.command("Mina", "summary").text
+    [reminder] = [post for post in group.posts if post.text.startswith("New here?")]
+    assert reminder.request["disable_notification"]
+    group.wait(DAY)
+    group.say("Ivy", LINES[1])
+    assert "New here?" not in group.command("Mina", "summary").text
+    assert sum(post.text.startswith("New here?") for post in group.posts) == 2
+
+
+def test_with_opt_in_a_newcomer_and_every_summary_offer_the_button(start):
+    group = start(consent="opt-in")
+    group.add_bot()
+    members = {f"{age}_chat_member": {"user": user("Noor"), "status": status} for age, status in JOINING}
+    group.telegram.push(("chat_member", {"chat": group.chat, **members}))
+    group.say("Noor", "hello all")
+    group.settle()
+    group.press("Noor", group.posts[1], "Agree")
+    group.say("Noor", LINES[0])
+    group.press("Joon", group.command("Joon", "summary"), "Agree: use my messages too")
+    group.say("Joon", LINES[1])
+    assert stored(group) == list(LINES[:2])
+
+
+def test_forwarded_words_are_nobodys_quotation_task_or_question(group):
+    group.allow_private_posts("Noor")
+    group.say("Noor", "Off to a meeting now")
+    outsider = {"type": "user", "sender_user": user("Outsider")}
+    channel = {"type": "channel", "chat": {"id": -1007777777777, "title": "Park news"}}
+    group.say("Mina", "I will book the cabin by Friday.", forward_origin=outsider)
+    group.say("Mina", "Noor, can you send me the cabin's address?", forward_origin=outsider)
+    group.say("Mina", "We decided to close the cabin road on Saturday.", forward_origin=channel)
+    group.say("Joon", "Daily digest", forward_origin={"type": "user", "sender_user": BOT})
+    group.command("Noor", "catchup long")
+    [text] = (post.text for post in group.private_posts("Noor"))
+    assert "3 messages" in text and "(forwarded): “" in text and "Park news (forwarded)" in text
+    assert not re.search("Mina|Outsider|To do|Decided|Unanswered|For you", text)
+
+    own = {"type": "user", "sender_user": user("Tess")}
+    group.say("Tess", "I will bring the stove on Saturday.", forward_origin=own)
+    assert "To do\nTess: “I will bring the stove" in group.command("Tess", "summary").text
+    assert "Erased 3" in group.command("Mina", "forget").text
+
+
+def test_forget_as_a_reply_into_another_room_erases_only_that_message(group):
+    first, _ = group.say("Mina", "one"), group.say("Mina", "two")
+    origin = {"type": "user", "date": int(group.bot.clock()), "sender_user": user("Mina")}
+    group.command(
+        "Mina", "forget", external_reply={"origin": origin, "chat": group.chat, "message_id": first}
+    )
+    assert stored(group) == ["two"]
+
+
+@pytest.mark.parametrize("met_before", [False, True])
+def test_late_news_of_a_move_from_an_unserved_group_changes_nothing(start, telegram, met_before):
+    grown = start(chats="", consent="")
+    basic = TelegramGroup(telegram, grown.bot, -1005, type="group")
+    if met_before:
+        chatter(basic, 1)
+    for command in (f"start {secret_code(grown.bot)}", "consent notice", "digest 21:00"):
+        grown.command(ADMIN, command)
+    chatter(grown, 3)
+    before = len(grown.posts)
+    grown.say(ADMIN, None, migrate_from_chat_id=basic.id)
+    chatter(grown, 3)
+    grown.wait(10 * HOUR)
+    assert [covered(post) for post in grown.posts[before:]] == [6]
+
+
+def test_a_move_keeps_a_notice_that_has_yet_to_go_out_ahead_of_summaries(start, telegram):
+    grown = start()
+    basic = TelegramGroup(telegram, grown.bot, -1005, type="group")
+    basic.forbid_posting()
+    chatter(basic, 3)
+    basic.say(ADMIN, None, migrate_to_chat_id=grown.id)
+    grown.command("Mina", "summary")
+    grown.wait(HOUR)
+    assert [covered(post) for post in grown.posts] == [None, 3]
+
+
+def test_a_korean_title_decides_the_language_of_the_notice(start):
+    group = start()
+    group.chat["title"] = "북한산 산악회"
+    group.add_bot()
+    assert "지금부터" in group.posts[0].text
+
+
+def test_a_private_catchup_on_ten_groups_counts_as_one_request(group, telegram):
+    for number in range(9):
+        TelegramGroup(telegram, group.bot, -1003000000000 - number).say("Noor", "good night")
+    group.say("Noor", "good night")
+    group.write_privately("Noor", "/catchup")
+    assert ["Nothing new" in post.text for post in group.private_posts("Noor")] == [True] * 10

@@ -3,7 +3,7 @@ from bisect import bisect_left
 from bot.platforms.telegram import Telegram
 from tests.support.running import wait_for
 from tests.support.talk import DAY, chatter, covered
-from tests.support.telegram_group import TelegramGroup
+from tests.support.telegram_group import TelegramGroup, user
 
 
 def most_within(times, seconds):
@@ -37,3 +37,16 @@ def test_one_chat_gets_at_most_a_post_a_second(telegram, telegram_bot):
     group.settle()
     assert len(group.posts) == 4
     assert most_within([post.at for post in group.posts], 1) == 1
+
+
+def test_answers_to_files_wait_their_turn_with_the_other_posts(telegram, telegram_bot):
+    telegram_bot.pace = Telegram.pace
+    telegram_bot.start()
+    group = TelegramGroup(telegram, telegram_bot)
+    group.allow_private_posts("Mina")
+    private = {"id": user("Mina")["id"], "type": "private"}
+    for text, more in ((None, {"document": {"file_id": "huge"}}),) * 2 + (("/help", {}),):
+        group.say("Mina", text, chat=private, **more)
+    group.settle()
+    assert len(telegram.posts) == 3
+    assert most_within([post.at for post in telegram.posts], 1) == 1
