@@ -11,6 +11,7 @@ from summarizer.writing import Written
 
 _LONG_TOPIC = 12
 _MANY_FIGURES = 3
+_ENOUGH_TOLD = 0.4
 
 
 def blend(
@@ -32,12 +33,26 @@ def blend(
         quote([rest], room)
         for point in rest.points():
             insert(point)
+    elif written.in_crowd:
+        for point in _details(points, quoter.points()):
+            insert(point)
     elif _is_vague(points, topic):
         for point in sorted(filter(_figures, quoter.points()), key=_figures)[-1:]:
             insert(point)
     for point in list(_corrections(points, quoter.passages)):
         insert(point)
     return points
+
+
+def _details(points: Sequence[Point], quotations: Sequence[Point]) -> Sequence[Point]:
+    """That Jo will call the landlord is true, and tells nobody what has broken."""
+    told = {stem for point in points for stem in terms(point.text)}
+    cited = {source for point in points for source in point.sources}
+    at_stake = {stem for point in quotations for stem in terms(point.text)}
+    if len(told & at_stake) >= _ENOUGH_TOLD * len(at_stake):
+        return ()
+    # All or none, since a question and its answer are two quotations.
+    return [point for point in quotations if not cited.issuperset(point.sources)]
 
 
 def _is_vague(points: Sequence[Point], topic: Sequence[Line]) -> bool:

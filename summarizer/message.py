@@ -1,8 +1,11 @@
 """One thing that somebody said."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+
+_CROWD = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +34,8 @@ class Message:
             "thread": self.thread,
             "chat": self.chat,
         }
+
+
+def is_crowd(messages: Iterable[Message]) -> bool:
+    """Among this many speakers subjects cross, and a model errs far more often."""
+    return len({message.speaker for message in messages}) >= _CROWD

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from summarizer.digest import Point
-from summarizer.message import Message
+from summarizer.message import Message, is_crowd
 from summarizer.options import DEFAULT_MODELS
 from summarizer.text.clipping import width
 from summarizer.text.language import detect_language
@@ -32,6 +32,7 @@ class Written:
     points: Sequence[Point]
     covered: frozenset[str]
     """The messages that the points speak for: not those of a refused piece, or beyond the bound on input."""
+    in_crowd: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,8 @@ class Writing:
     cache: SummaryCache | None = None
     stop: Stop | None = None
     progress: Progress | None = None
+    in_crowd: bool = False
+    """The topics were cut out of a chat of many people."""
 
     def write(self, topics: Sequence[_Messages], chat_language: str | None = None) -> list[Written | None]:
         """None for a topic that has no model, was not reached in time, failed, or did not hold."""
@@ -63,7 +66,7 @@ class Writing:
     def _write(
         self, writer: Writer, language: str, topics: Sequence[_Messages], progress: Progress | None
     ) -> list[Written | None]:
-        keys = [_key(writer, topic) for topic in topics]
+        keys = [_key(writer, topic, self.in_crowd) for topic in topics]
         found: dict[str, Written] = {}
         if self.cache is not None:
             with _tolerated("Reading the summary cache"):
@@ -72,7 +75,7 @@ class Writing:
         for key, drafts in zip(missing, self._drafts(writer, [*missing.values()], progress), strict=True):
             if drafts is not None:
                 with _tolerated("Checking or caching a summary"):
-                    found[key] = _grounded(writer.name, drafts, missing[key], language)
+                    found[key] = _grounded(writer.name, drafts, missing[key], language, self.in_crowd)
                     # A refusal is stored too, or it would be generated again at every request.
                     if self.cache is not None:
                         self.cache.put(key, _encode(found[key]), [message.id for message in missing[key]])
@@ -125,33 +128,37 @@ def _part_of(progress: Progress | None, before: int, own: int, total: int) -> Pr
     return lambda done, of: progress(before + own * done // max(of, 1), total)
 
 
-def _grounded(model: str, drafts: Sequence[Draft], topic: _Messages, language: str) -> Written:
+def _grounded(
+    model: str, drafts: Sequence[Draft], topic: _Messages, language: str, in_crowd: bool
+) -> Written:
     # Its patterns take a tenth of a cold start to compile, which a digest of quotations is spared.
     from summarizer.grounding import ground
 
     points: list[Point] = []
     covered = {message.id for message in topic}
     for draft in drafts:
-        held = ground(draft, topic, language)
+        held = ground(draft, topic, language, in_crowd)
         # The pieces of one topic often come out as the same sentence.
         told = [terms(point.text).keys() for point in points]
         points += [point for point in held if terms(point.text).keys() not in told]
         if not held:
             covered -= {message.id for message in draft.messages}
-    return Written(model, points, frozenset(covered))
+    return Written(model, points, frozenset(covered), in_crowd or is_crowd(topic))
 
 
-def _key(writer: Writer, topic: _Messages) -> str:
+def _key(writer: Writer, topic: _Messages, in_crowd: bool) -> str:
     content = [(message.id, message.speaker, message.text) for message in topic]
-    return hashlib.sha256(json.dumps([_CACHE_FORMAT, writer.fingerprint, content]).encode()).hexdigest()
+    return hashlib.sha256(
+        json.dumps([_CACHE_FORMAT, writer.fingerprint, in_crowd, content]).encode()
+    ).hexdigest()
 
 
 def _encode(written: Written) -> str:
     points = [(point.text, point.sources) for point in written.points]
-    return json.dumps({"points": points, "covered": sorted(written.covered)})
+    return json.dumps({"points": points, "covered": sorted(written.covered), "in_crowd": written.in_crowd})
 
 
 def _decode(model: str, value: str) -> Written:
     stored = json.loads(value)
     points = [Point(text, tuple(sources)) for text, sources in stored["points"]]
-    return Written(model, points, frozenset(stored["covered"]))
+    return Written(model, points, frozenset(stored["covered"]), stored["in_crowd"])

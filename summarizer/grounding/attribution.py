@@ -5,7 +5,12 @@ import re
 from summarizer.grounding.cast import MARK
 from summarizer.grounding.claim import Claim
 from summarizer.grounding.clause import About, Clause
+from summarizer.grounding.english import OWN_DOING
 from summarizer.grounding.evidence import VERB_MATCH, Evidence, Said
+from summarizer.text.normalize import HANGUL
+from summarizer.text.words import words
+
+_OWNED = re.compile(rf"({MARK})'s? (?!\w+ing\b)(\w+(?: \w+)?)")
 
 
 def wrong_person(claim: Claim, chat: Evidence) -> bool:
@@ -18,7 +23,7 @@ def wrong_person(claim: Claim, chat: Evidence) -> bool:
 
 def unproven_person(claim: Claim, chat: Evidence) -> bool:
     """Among three or more, models call the roll or pick any name, so each name needs a reason."""
-    if len(chat.everyone) < 3:
+    if not chat.is_group:
         return False
     for clause in claim.clauses:
         if not (closest := chat.closest(clause)):
@@ -36,13 +41,26 @@ def unproven_person(claim: Claim, chat: Evidence) -> bool:
     return False
 
 
+def unproven_owner(claim: Claim, chat: Evidence) -> bool:
+    """In a crowd, "Ann's router" needs a word about the router from Ann, or one that names her."""
+    return chat.is_crowd and any(
+        (sources := [said for word in words(thing) for said in chat.said.get(word.stem, ())])
+        and not any(_is_involved_in(name, said, chat) for said in sources)
+        for name, thing in _OWNED.findall(claim.prepared)
+    )
+
+
 def _is_involved(name: str, clause: Clause, chat: Evidence) -> bool:
     return any(
+        _is_involved_in(name, said, chat) or chat.assents(name, said) for _, said in chat.matches(clause)
+    )
+
+
+def _is_involved_in(name: str, said: Said, chat: Evidence) -> bool:
+    return (
         name == said.speaker
         or name in chat.turns[said.turn].text
         or (said.clause.about is About.LISTENER and name in said.actors)
-        or chat.assents(name, said)
-        for _, said in chat.matches(clause)
     )
 
 
@@ -76,5 +94,11 @@ def _vouches(said: Said, name: str, clause: Clause, chat: Evidence) -> bool:
         return name in said.actors or (name == said.speaker and len(clause.names) > 1)
     if name == said.speaker:
         # What follows "Ann:" is advice for Ann, and no deed of the one who gives it.
-        return about is not About.SOMEBODY and not re.match(MARK, text)
+        return about is not About.SOMEBODY and not re.match(MARK, text) and _may_be_own(said, clause, chat)
     return name in text or chat.assents(name, said)
+
+
+def _may_be_own(said: Said, clause: Clause, chat: Evidence) -> bool:
+    """Korean drops any subject, but in English "been climbing all week" may as well be about the damp."""
+    text = chat.turns[said.turn].text
+    return not chat.is_crowd or bool(HANGUL.search(text) or OWN_DOING.search(text))

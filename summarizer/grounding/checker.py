@@ -17,10 +17,12 @@ _CHECKS = {
     "unknown number, date or link": facts.unknown_value,
     "superseded": facts.superseded,
     "misplaced": facts.misplaced,
+    "borrowed": facts.borrowed_value,
     "unsupported": facts.unsupported,
     "negation": polarity.wrong_polarity,
     "wrong person": attribution.wrong_person,
     "unproven person": attribution.unproven_person,
+    "unproven owner": attribution.unproven_owner,
     "only asked": polarity.only_asked,
     "never agreed": polarity.never_agreed,
     "spliced": facts.spliced,
@@ -34,6 +36,10 @@ _NEEDS_A_PERSON = re.compile(r"(?:He|She|His|Her)\b|그는|그녀")
 _LEANS_BACK = re.compile(
     r"(?:It|This|That|But|However|So|Therefore|Then)\b|그러나|하지만|그래서|그러자|이에 "
 )
+# Copied from a message, where it meant the one before.
+_POINTS_OUTSIDE = re.compile(r"\b(?:that|this)\.$")
+_THEY_DO_IT = re.compile(r"They\b.*\b(?:it|them)\b")
+_ONLY_TALK = re.compile(r"\bare (?:discussing|talking about)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +48,13 @@ class Verdict:
     fault: str | None
 
 
-def ground(draft: Draft, topic: Sequence[Message], language: str) -> list[Point]:
+def ground(draft: Draft, topic: Sequence[Message], language: str, in_crowd: bool = False) -> list[Point]:
     """The best candidate that holds, as sentences that each cite messages; empty when none holds.
 
     When no candidate holds as a whole, one of which at least half holds gives those sentences.
+    `in_crowd` says that the topic was cut out of a chat of many people.
     """
-    chat = Evidence(draft.messages, _after(draft.messages, topic))
+    chat = Evidence(draft.messages, _after(draft.messages, topic), in_crowd)
     refuted: list[Claim] = []
     whole: list[list[Claim]] = []
     partial: list[list[Claim]] = []
@@ -58,7 +65,7 @@ def ground(draft: Draft, topic: Sequence[Message], language: str) -> list[Point]
         refuted += [verdict.claim for verdict in verdicts if verdict.fault in _REFUTED]
         if not (held := [verdict.claim for verdict in verdicts if not verdict.fault]):
             continue
-        if all(verdict.fault in (None, "repeat") for verdict in verdicts):
+        if all(verdict.fault in (None, "repeat", "vague") for verdict in verdicts):
             whole.append(held)
         # Without its opening, what is left of a crowd's summary tends to be an aside or a joke.
         elif 2 * len(held) >= len(verdicts) and not (chat.is_crowd and verdicts[0].fault):
@@ -74,7 +81,7 @@ def judge(candidate: str, chat: Evidence, refuted: Sequence[Claim] = ()) -> list
         fault = (
             form.flaw(sentence, chat.cast.marked(sentence))
             or next((name for name, fails in _CHECKS.items() if fails(claim, chat)), None)
-            or _fault_in_context(claim, verdicts, refuted)
+            or _fault_in_context(claim, chat, verdicts, refuted)
         )
         verdicts.append(Verdict(claim, fault))
     # A model that copies the chat goes on copying, though only the first sentence of a turn shows a name.
@@ -107,12 +114,20 @@ def _after(piece: Sequence[Message], topic: Sequence[Message]) -> Sequence[Messa
     return topic[end : end + _LATER_MESSAGES]
 
 
-def _fault_in_context(claim: Claim, earlier: list[Verdict], refuted: Sequence[Claim]) -> str | None:
+def _fault_in_context(
+    claim: Claim, chat: Evidence, earlier: list[Verdict], refuted: Sequence[Claim]
+) -> str | None:
     after_a_gap = bool(earlier and earlier[-1].fault)
     if _NEEDS_A_PERSON.match(claim.text) and (after_a_gap or not earlier):
         return "dangling"
     if _LEANS_BACK.match(claim.text) and after_a_gap:
         return "dangling"
+    if chat.is_crowd and (
+        _POINTS_OUTSIDE.search(claim.text) or (_THEY_DO_IT.match(claim.text) and (after_a_gap or not earlier))
+    ):
+        return "dangling"
+    if chat.is_crowd and _ONLY_TALK.search(claim.text):
+        return "vague"
     if any(_rewords(claim, verdict.claim) for verdict in earlier if not verdict.fault):
         return "repeat"
     # Beams differ by a word or two, and one of them would otherwise slip past the check that caught the rest.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from summarizer.grounding.cast import MARK
 from summarizer.grounding.clause import About, Clause
 from summarizer.grounding.lexicon import any_of, spellings, word_set
+from summarizer.text.cues import Cue, cues
 from summarizer.text.words import words
 
 LATIN_WORD = re.compile(r"[^\W\d_가-힣]+")
@@ -47,11 +48,17 @@ _SUBJECTS = {
 _ONLY_SUBJECTS = word_set("i we he she they")
 # Chat leaves out the "I" of "will call them", "just booked it" and "can't come".
 _DROPS_I = re.compile(
-    r"(?:will|am) (?!you|we|i\b|it|they|s?he|th[aei]|\W)|(?:can|did|have) not"
-    r"|just \w+ed$|\w{3,}ed (?:it|the|them|a|my)$"
+    r"(?:will|am) (?!you|we|i\b|it|they|s?he|th[aei]|\W)|(?:can|did|have) not|going to"
+    r"|just \w+ed$|\w{3,}(?:ed|(?<!th)ing) (?:it|the|them|a|my)$"
 )
+OWN_DOING = re.compile(
+    r"\b(?:i|ill|me|my|mine|we|us|our)\b"
+    rf"|(?:^|[.,!] )(?:(?:ok|k|yes|cool|just) )?(?:\w{{3,30}}(?:ed|ing)|got|will|can|{any_of(_IRREGULAR)}) ",
+    re.IGNORECASE,
+)
+"""A message in the first person, or one that begins with a deed: "emailing them now"."""
 _ILL = re.compile(r"(^|[,.!] |\b(?:and|but|so|then|ok|yes|cool|fine|sure) )ill(?= [a-z])")
-_INVERTED = re.compile(rf"\W*(?!have|had|may){any_of(AUXILIARIES)} (?:we|you|i|they|there)\b")
+_SUGGESTS = re.compile(r"\W*(?:what if|(?:maybe )?(?:(?:i|we) )?could(?! not)|maybe (?:i|we))\b")
 _NAME = re.compile(MARK)
 _SENTENCE = re.compile(r"[^.!?;]+[.!?;]*")
 _TOKEN = re.compile(rf"{MARK}|'s\b|{LATIN_WORD.pattern}|,")
@@ -75,7 +82,7 @@ def clauses(text: str) -> Iterator[Clause]:
     for sentence in _SENTENCE.findall(_ILL.sub(r"\1i will", text.lower())):
         found = list(_split(_TOKEN.findall(sentence)))
         echoes, assents, emphatic = (bool(cue.search(sentence)) for cue in (_ECHO, _ASSENT, _EMPHATIC))
-        asks = "?" in sentence or bool(_INVERTED.match(sentence))
+        asks = bool(cues(sentence) & Cue.QUESTION or _SUGGESTS.match(sentence))
         for clause in found:
             clause.asks, clause.echoes, clause.assents = asks, echoes, assents
             clause.verb = next(iter(clause.terms), "")
@@ -103,7 +110,7 @@ def _split(tokens: list[str]) -> Iterator[Clause]:
             _set_subject(clause, tokens, at)
         elif _is_name(token) and tokens[at + 1 : at + 2] != ["'s"]:
             clause.objects.append(token)
-        elif _SAYING.fullmatch(token):
+        elif _SAYING.fullmatch(token) and not _is_yet_to_do(tokens, at):
             clause.reports |= not clause.terms
         elif token.isalpha():
             for term in _terms(token, tokens[at + 1 : at + 2]):
@@ -119,6 +126,11 @@ def _terms(token: str, following: list[str]) -> list[str]:
     if token in _LIGHT_VERBS:
         return [] if [token, *following] == ["going", "to"] else [_LIGHT_VERBS[token]]
     return [word.stem for word in words(_IRREGULAR.get(token, token))]
+
+
+def _is_yet_to_do(tokens: list[str], at: int) -> bool:
+    """ "Ann will tell the landlord" is a deed, where "Ann tells them" only reports the chat."""
+    return tokens[at - 1 : at] == ["will"] or tokens[at - 2 : at] == ["going", "to"]
 
 
 def _is_name(token: str) -> bool:

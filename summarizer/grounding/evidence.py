@@ -11,7 +11,7 @@ from summarizer.grounding.cast import MARK, Cast
 from summarizer.grounding.clause import About, Clause
 from summarizer.grounding.revisions import find_revisions
 from summarizer.grounding.values import Value, allowed
-from summarizer.message import Message
+from summarizer.message import Message, is_crowd
 from summarizer.text.normalize import HANGUL, URL, normalize
 
 # Weights of a match between two clauses: the verb alone, and any two other words.
@@ -20,7 +20,7 @@ CLOSE_MATCH = 2
 
 _NEIGHBOURS = 3
 _ANSWERING_TURNS = 6
-_CROWD = 4
+_GROUP = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +54,15 @@ class Turn:
 class Evidence:
     """Speakers go by their marks here."""
 
-    def __init__(self, messages: Sequence[Message], later: Sequence[Message] = ()) -> None:
+    def __init__(
+        self, messages: Sequence[Message], later: Sequence[Message] = (), in_crowd: bool = False
+    ) -> None:
         self.revisions = find_revisions(message.text for message in (*messages, *later))
         self.cast = Cast(message.speaker for message in messages)
         self.turns = [self._turn(message) for message in messages]
         self.everyone = frozenset(self.cast.marks.values())
-        self.is_crowd = len(self.everyone) >= _CROWD
+        self.is_crowd = in_crowd or is_crowd(messages)
+        self.is_group = self.is_crowd or len(self.everyone) >= _GROUP
         self.said: dict[str, list[Said]] = defaultdict(list)
         for at, turn in enumerate(self.turns):
             for clause in turn.clauses:

@@ -10,6 +10,11 @@ from summarizer.grounding.revisions import CHANGE, is_superseded
 from summarizer.grounding.values import Value, stated
 from summarizer.text.normalize import HANGUL
 
+_NEAR = 2
+_WORDS_OF_A_NAME = 2
+"""As "card reader" is what "it" stands for."""
+_PRONOUN = re.compile(r"\b(?:it|them|they|s?he|her|him|that|this|those|one|both)\b", re.IGNORECASE)
+
 
 def unknown_name(claim: Claim, chat: Evidence) -> bool:
     names = possible_names(claim.prepared)
@@ -55,6 +60,18 @@ def misplaced(claim: Claim, chat: Evidence) -> bool:
     return False
 
 
+def borrowed_value(claim: Claim, chat: Evidence) -> bool:
+    """In a crowd, a day or a figure must have been said of this, not of another subject that crossed it."""
+    if not chat.is_crowd:
+        return False
+    terms = {term for term in claim.terms if not stated(term)}
+    about_it = {said.turn for term in terms for said in chat.said.get(term, ())}
+    return bool(about_it) and any(
+        all(abs(at - other) > _NEAR for at in chat.turns_with(value) for other in about_it)
+        for value in claim.values
+    )
+
+
 def unsupported(claim: Claim, chat: Evidence) -> bool:
     """Most of it is not in the chat, nothing can be cited, or it eats, buys or visits something new."""
     if not (claim.values or claim.terms & chat.said.keys()):
@@ -68,13 +85,29 @@ def unsupported(claim: Claim, chat: Evidence) -> bool:
 
 
 def spliced(claim: Claim, chat: Evidence) -> bool:
-    """A crowd's subjects interleave, and a clause that no message half holds joins two of them.
+    """A group's subjects interleave, and a clause whose words no one remark holds joins two of them.
 
     Korean is exempt: its clauses here are whole sentences, and its chats spread one over many messages.
     """
     if not chat.is_crowd or HANGUL.search(claim.text):
         return False
     return any(
-        len(known) >= 3 and all(2 * len(known & turn.terms) <= len(known) for turn in chat.turns)
+        len(known) > 1 and not any(_is_one_remark(known, at, chat) for at in range(len(chat.turns)))
         for known in (chat.said.keys() & clause.terms for clause in claim.clauses)
     )
+
+
+def _is_one_remark(terms: set[str], at: int, chat: Evidence) -> bool:
+    """A message, with what its speaker said beside it, what it says yes to, and what its pronoun means."""
+    turn, before = chat.turns[at], chat.turns[max(at - _NEAR, 0) : at]
+    if terms.isdisjoint(turn.terms):
+        return False
+    agrees = any(clause.assents for clause in turn.clauses)
+    beside = [
+        other for other in chat.turns[max(at - _NEAR, 0) : at + _NEAR + 1] if other.speaker == turn.speaker
+    ]
+    rest = terms.difference(*(other.terms for other in beside + (before if agrees else [])))
+    if _PRONOUN.search(turn.text):
+        return len(rest) <= _WORDS_OF_A_NAME and any(rest <= other.terms for other in chat.turns[: at + 1])
+    own = (other for other in chat.turns[:at] if other.speaker == turn.speaker)
+    return not rest or (len(rest) == 1 and len(terms) > 2 and any(rest <= other.terms for other in own))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from summarizer.grounding.cast import MARK
 from summarizer.grounding.clause import About, Clause
 from summarizer.grounding.lexicon import word_set
+from summarizer.text.cues import Cue, cues
 from summarizer.text.korean import Morpheme, morphemes
 
 _CONTENT_TAGS = ("NNG", "NNP", "VV", "VA", "XR", "SL", "SH", "UNKNOWN")
@@ -72,7 +73,7 @@ def clauses(text: str) -> Iterator[Clause]:
             own, *others = _NEW_SUBJECT.split(words) if names else [words]
             for subjects, part in [(names, own), *(([], other) for other in others)]:
                 if part.strip():
-                    yield _clause(subjects, part, asks="?" in sentence)
+                    yield _clause(subjects, part, asks=bool(cues(sentence) & Cue.QUESTION))
 
 
 def is_finished(sentence: str) -> bool:

@@ -9,11 +9,10 @@ from summarizer.grounding.clause import About, Clause
 from summarizer.grounding.evidence import CLOSE_MATCH, VERB_MATCH, Evidence, Said
 
 _REFUSAL = re.compile(
-    r"\W*(?:no\b(?! (?:problem|worries))|not (?:yet|really)|sorry|i (?:can|will) not(?! wait)"
+    r"\W*(?:no\b(?! (?:problem|worries))|not (?:yet|really)|absolutely not|sorry|i (?:can|will) not(?! wait)"
     r"|\w+ would rather|아니|아뇨|안 ?[돼됨된됩]|못 )",
     re.IGNORECASE,
 )
-_GROUP = 3
 _UNDECIDED = re.compile(r"\b(?:want|need|look|try|would|if|whether|how)|[는은인할을]지|싶|고민")
 
 
@@ -38,7 +37,7 @@ def only_asked(claim: Claim, chat: Evidence) -> bool:
 
 def never_agreed(claim: Claim, chat: Evidence) -> bool:
     """In a group, the model joins a suggestion that got no yes to something that somebody did promise."""
-    if len(chat.everyone) < _GROUP or _UNDECIDED.search(claim.text):
+    if not chat.is_group or _UNDECIDED.search(claim.text):
         return False
     for clause in (clause for clause in claim.clauses if not (clause.says_no or clause.reports)):
         sole_sources = [said[0] for term in set(clause.terms) if len(said := chat.said.get(term, [])) == 1]
@@ -46,7 +45,7 @@ def never_agreed(claim: Claim, chat: Evidence) -> bool:
         failed = Counter(
             said.turn for said in questions if _is_refused(said, chat) or _is_left_open(said, chat)
         )
-        if max(failed.values(), default=0) >= CLOSE_MATCH:
+        if max(failed.values(), default=0) >= (1 if chat.is_crowd else CLOSE_MATCH):
             return True
     return False
 
@@ -106,4 +105,4 @@ def _is_left_open(question: Said, chat: Evidence) -> bool:
         if turn.terms.intersection(question.clause.terms):
             return False
     # "How do I install it?" does tell what its speaker is doing.
-    return question.clause.about is not About.SPEAKER
+    return question.clause.about is not About.SPEAKER or "could" in chat.turns[question.turn].text

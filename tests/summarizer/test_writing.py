@@ -181,3 +181,19 @@ def test_pieces_that_come_out_alike_are_told_once():
     messages = chat("\n".join(["09:00 Ann: the boiler is leaking water"] * 4))
     [topic] = Summarizer(Engine.AUTO, ScriptedModel(piece=2)).summarize_topics([messages])
     assert topic.summary == "The boiler is leaking water."
+
+
+def test_in_a_crowded_chat_a_sentence_that_misses_the_point_gets_the_quotations_too():
+    boiler = chat("""
+        20:00 Ann: the boiler shows fault F22 and there is no hot water
+        20:01 Ann: the boiler pressure drops straight back to zero
+        20:02 Bob: i will ring the landlord""")
+    model = ScriptedModel(lambda piece: ["Bob will ring the landlord."])
+    messages = DAY + [replace(message, id=f"b{message.id}") for message in boiler]
+    points = [
+        point for topic in Summarizer(Engine.AUTO, model).digest(messages).topics for point in topic.points
+    ]
+    assert [point.speaker for point in points if "F22" in point.text or "landlord" in point.text] == [
+        "Ann",
+        None,
+    ]

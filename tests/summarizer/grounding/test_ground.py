@@ -47,10 +47,34 @@ FAIR = """
 """
 
 
-def summary(chat, *candidates, language=None):
+FLAT = """
+    Ida: the cellar is at 68% humidity
+    Ida: been climbing since sunday
+    Max: could just run the dehumidifier
+    Ida: not with the wiring like that
+    Lou: emailing the landlord at lunch
+    Max: the broadband contract ends soon
+    Ida: bin day is thursday
+    Lou: anyone got a spare ladder
+    Max: new key works
+    Max: pasta tonight
+    Lou: i will warn the neighbours
+    Max: i can be home for that
+"""
+TRIP = """
+    수아: 여행은 강릉으로 가자
+    건우: 좋아
+    예린: 렌터카 빌릴까
+    건우: 아니 기차 타자
+    수아: 숙소는 내가 예약할게
+    예린: 서핑도 배우는 거 어때
+"""
+
+
+def summary(chat, *candidates, language=None, in_crowd=False):
     messages = parse_dialogue(chat)
     language = language or ("en" if chat.isascii() else "ko")
-    return " ".join(point.text for point in ground(Draft(messages, candidates), messages, language))
+    return " ".join(point.text for point in ground(Draft(messages, candidates), messages, language, in_crowd))
 
 
 @pytest.mark.parametrize(
@@ -360,3 +384,30 @@ def test_a_promise_takes_on_a_suggestion_only_if_somebody_agreed_to_it(answer, h
     """
     assert summary(chat, "Bob will visit the bakery.")
     assert bool(summary(chat, "Bob will visit the bakery with a spare sack.")) == holds
+
+
+@pytest.mark.parametrize(
+    ("chat", "sentence", "holds"),
+    [
+        (FLAT, "The cellar is at 68% humidity.", True),
+        (FLAT, "Lou will email the landlord at lunch.", True),
+        (FLAT, "Lou will warn the neighbours.", True),
+        (FLAT, "Max suggests the dehumidifier.", True),
+        (FLAT, "Max's broadband contract ends soon.", True),
+        (FLAT, "Ida has been climbing since Sunday.", False),
+        (FLAT, "Max will run the dehumidifier.", False),
+        (FLAT, "Ida's broadband contract ends soon.", False),
+        (FLAT, "Max and Lou will warn the neighbours.", False),
+        (FLAT, "Lou will warn the neighbours on Thursday.", False),
+        (FLAT, "Lou will bring a ladder.", False),
+        (FLAT, "The landlord has a new key.", False),
+        (FLAT, "Max can be home for that.", False),
+        (FLAT, "Ida and Max are discussing the cellar.", False),
+        (TRIP, "강릉으로 여행을 가기로 했다.", True),
+        (TRIP, "숙소를 예약하기로 했다.", True),
+        (TRIP, "렌터카를 빌리기로 했다.", False),
+        (TRIP, "강릉에서 서핑을 배우기로 했다.", False),
+    ],
+)
+def test_a_topic_out_of_a_crowded_chat_needs_proof_for_each_part_of_a_sentence(chat, sentence, holds):
+    assert summary(chat, sentence, in_crowd=True) == (sentence if holds else "")
