@@ -5,6 +5,8 @@ from enum import StrEnum, auto
 
 class Act(StrEnum):
     ASK = auto()
+    INQUIRE = auto()
+    """Asks what, when or where, and so offers nothing to say yes to."""
     MUSE = auto()
     """Has the form of a question and expects no answer."""
     PROPOSE = auto()

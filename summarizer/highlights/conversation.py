@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 
 from summarizer.highlights.acts import CONSENT, Act
 from summarizer.highlights.dates import due_date
@@ -29,81 +30,83 @@ _UNFINISHED = re.compile(r"(?:[고서면데은는,:]|니까|\b(?:and|so|but))$")
 
 def minutes_between(earlier: Line, later: Line) -> float:
     """Messages without times count as following each other at once."""
-    return 0 if earlier.seconds is None or later.seconds is None else (later.seconds - earlier.seconds) / 60
+    return 0 if earlier.minute is None or later.minute is None else later.minute - earlier.minute
 
 
 class Conversation:
     def __init__(self, topics: Sequence[Sequence[Message]], language: str) -> None:
-        self.lines = _in_chat_order(
-            [
-                [Line(message, number, language=language) for message in topic]
-                for number, topic in enumerate(topics)
-            ]
-        )
-        by_id = {line.message.id: line for line in self.lines}
-        self._topics: list[list[Line]] = [[] for _ in topics]
-        self._places: list[int] = []
+        self._topics = [[Line(message, at, language) for message in topic] for at, topic in enumerate(topics)]
+        self.lines = _in_chat_order(self._topics)
+        self._places = {line: place for topic in self._topics for place, line in enumerate(topic)}
+        self._speakers = [line.speaker for line in self.lines]
+        self._named: dict[Line, set[str]] = {}
+        earlier: dict[str | None, Line] = {}
         for index, line in enumerate(self.lines):
             line.index = index
-            self._places.append(len(self._topics[line.topic]))
-            self._topics[line.topic].append(line)
-        for line in self.lines:
-            parent = by_id.get(line.message.reply_to or "")
-            if parent and parent.index < line.index:
+            if parent := earlier.get(line.message.reply_to):
                 line.parent = parent
                 parent.replies.append(line)
+            earlier[line.message.id] = line
 
     @cached_property
     def names(self) -> Names:
-        return Names({line.speaker: line.speaker for line in self.lines})
+        return Names({speaker: speaker for speaker in self._speakers})
+
+    @cached_property
+    def welcomed(self) -> set[Line]:
+        """What a yes or a promise may be meant for. These are few, so it is quick to look back from them."""
+        return {other for line in self.doing(*CONSENT, Act.COMMIT) for other in self.leading_to(line)}
 
     @cached_property
     def chairs(self) -> set[str]:
         """Whoever most often settles things or hands out work."""
         calls = Counter(
             line.speaker
-            for line in self.lines
-            if line.does(Act.SETTLE) or (line.does(Act.REQUEST) and self.addressees(line))
+            for line in self.doing(Act.SETTLE, Act.REQUEST)
+            if line.does(Act.SETTLE) or self.addressees(line)
         )
         most = max(calls.values(), default=0)
         return {speaker for speaker, count in calls.items() if count >= max(most * 2 / 3, 2)}
 
+    @cached_property
+    def after_lulls(self) -> set[Line]:
+        return {line for previous, line in pairwise(self.lines) if _is_a_lull(previous, line)}
+
+    def doing(self, *acts: Act) -> list[Line]:
+        """The lines that do any of them, in order."""
+        return [line for line in self.lines if not line.acts.isdisjoint(acts)]
+
     def addressees(self, line: Line) -> set[str]:
-        return self.names.named_in(line.message.text) - {line.speaker}
+        if line not in self._named:
+            self._named[line] = self.names.named_in(line.message.text) - {line.speaker}
+        return self._named[line]
 
     def speakers_around(self, line: Line) -> int:
-        around = self.lines[max(line.index - _CROWD_MESSAGES, 0) : line.index + _CROWD_MESSAGES]
-        return len({other.speaker for other in around})
+        return len(set(self._speakers[max(line.index - _CROWD_MESSAGES, 0) : line.index + _CROWD_MESSAGES]))
 
     def after(self, line: Line, count: int) -> list[Line]:
         """In the whole chat."""
         return self.lines[line.index + 1 : line.index + 1 + count]
 
     def after_in_topic(self, line: Line, count: int) -> list[Line]:
-        start = self._places[line.index] + 1
+        start = self._places[line] + 1
         return self._topics[line.topic][start : start + count]
 
     def before_in_topic(self, line: Line, count: int) -> list[Line]:
         """The nearest first."""
-        end = self._places[line.index]
+        end = self._places[line]
         return self._topics[line.topic][max(end - count, 0) : end][::-1]
 
-    def follows_a_lull(self, line: Line) -> bool:
-        """Where there are no times, the yes or the promise that closed a matter stands for the silence."""
-        if not line.index:
-            return False
-        previous = self.lines[line.index - 1]
-        if line.message.time and previous.message.time:
-            return minutes_between(previous, line) > LULL_MINUTES
-        return previous.topic != line.topic or (previous.does(*_CLOSING) and not line.does(*_CLOSING))
+    def end_of_topic(self, line: Line) -> Line:
+        return self._topics[line.topic][-1]
 
     def stretch(self, line: Line) -> list[Line]:
         """The talk around the line, as far as a lull on either side."""
         start, end = line.index, line.index + 1
-        while line.index - start < _STRETCH_MESSAGES and start and not self.follows_a_lull(self.lines[start]):
+        while line.index - start < _STRETCH_MESSAGES and start and self.lines[start] not in self.after_lulls:
             start -= 1
         last = min(line.index + _STRETCH_MESSAGES, len(self.lines))
-        while end < last and not self.follows_a_lull(self.lines[end]):
+        while end < last and self.lines[end] not in self.after_lulls:
             end += 1
         return self.lines[start:end]
 
@@ -111,35 +114,44 @@ class Conversation:
         """What the line may be responding to, the nearest first."""
         if line.parent:
             return [line.parent]
-        near = {
-            *self.before_in_topic(line, _EXCHANGE_MESSAGES),
-            *self.lines[max(line.index - 1, 0) : line.index],
-        }
-        return sorted(
-            (other for other in near if _in_one_exchange(other, line)), key=lambda other: -other.index
-        )
+        near = self.before_in_topic(line, _EXCHANGE_MESSAGES)
+        if line.index and (previous := self.lines[line.index - 1]).topic != line.topic:
+            near.insert(0, previous)
+        return [other for other in near if _in_one_exchange(other, line)]
 
     def responses(self, line: Line) -> list[Line]:
         """What others say to it or soon after it, less their replies to other people."""
-        near = {*self.after_in_topic(line, _EXCHANGE_MESSAGES), *self.after(line, 1)}
-        found = {
+        near = self.after_in_topic(line, _EXCHANGE_MESSAGES)
+        near[:0] = [other for other in self.after(line, 1) if other.topic != line.topic]
+        found = [
             other
             for other in near
-            if _in_one_exchange(line, other) and (not other.parent or other.parent.speaker == line.speaker)
-        }
-        return sorted(
-            (other for other in found.union(line.replies) if other.speaker != line.speaker),
-            key=lambda other: other.index,
-        )
+            if other.speaker != line.speaker
+            and (not other.parent or other.parent.speaker == line.speaker)
+            and _in_one_exchange(line, other)
+        ]
+        if replies := [reply for reply in line.replies if reply.speaker != line.speaker]:
+            return sorted({*found, *replies}, key=lambda other: other.index)
+        return found
 
     def burst(self, line: Line) -> list[Line]:
         """The line among the fragments that its speaker sent just before and after it."""
-        return [*reversed(list(self._fragments(line, -1))), line, *self._fragments(line, 1)]
+        start, end = line.index, line.index + 1
+        while start > max(line.index + 1 - _BURST_MESSAGES, 0) and _in_one_breath(
+            self.lines[start - 1], line
+        ):
+            start -= 1
+        while end < min(line.index + _BURST_MESSAGES, len(self.lines)) and _in_one_breath(
+            line, self.lines[end]
+        ):
+            end += 1
+        return self.lines[start:end]
 
     def passage(self, line: Line, *acts: Act) -> tuple[str, list[Line]]:
         """The quotation with the fragments that complete it, and their lines, the given one first."""
         parts = [line]
-        before, after = next(self._fragments(line, -1), None), next(self._fragments(line, 1), None)
+        around = {part.index - line.index: part for part in self.burst(line)}
+        before, after = around.get(-1), around.get(1)
         if before and before.words and (_UNFINISHED.search(before.plain) or not line.words):
             parts.insert(0, before)
         if after and (_runs_on(line) or _is_only_a_date(after)):
@@ -152,14 +164,16 @@ class Conversation:
             return line.quote(*acts), [line]
         return text, list(dict.fromkeys([line, *parts]))
 
-    def _fragments(self, line: Line, step: int) -> Iterator[Line]:
-        for index in range(line.index + step, line.index + step * _BURST_MESSAGES, step):
-            if not 0 <= index < len(self.lines):
-                return
-            other = self.lines[index]
-            if other.speaker != line.speaker or abs(minutes_between(line, other)) > _BURST_MINUTES:
-                return
-            yield other
+
+def _in_one_breath(earlier: Line, later: Line) -> bool:
+    return earlier.speaker == later.speaker and abs(minutes_between(earlier, later)) <= _BURST_MINUTES
+
+
+def _is_a_lull(previous: Line, line: Line) -> bool:
+    """Where there are no times, the yes or the promise that closed a matter stands for the silence."""
+    if previous.minute is not None and line.minute is not None:
+        return line.minute - previous.minute > LULL_MINUTES
+    return previous.topic != line.topic or (previous.does(*_CLOSING) and not line.does(*_CLOSING))
 
 
 def _runs_on(line: Line) -> bool:
@@ -181,12 +195,9 @@ def _in_one_exchange(earlier: Line, later: Line) -> bool:
 def _in_chat_order(topics: list[list[Line]]) -> list[Line]:
     """By time. Ids that count upwards order what has no time, or the same minute."""
     lines = [line for topic in topics for line in topic]
-    if all(_rank(a) < _rank(b) for topic in topics for a, b in pairwise(topic)):
-        lines.sort(key=_rank)
+    ranks = {line: (len(line.message.id), line.message.id) for line in lines}
+    if all(ranks[a] < ranks[b] for topic in topics for a, b in pairwise(topic)):
+        lines.sort(key=ranks.__getitem__)
     if all(line.message.time for line in lines):
-        lines.sort(key=lambda line: line.seconds or 0)
+        lines.sort(key=attrgetter("minute"))
     return lines
-
-
-def _rank(line: Line) -> tuple[int, str]:
-    return len(line.message.id), line.message.id

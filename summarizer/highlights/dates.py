@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum, auto
 
-from summarizer.highlights.patterns import one_of
+from summarizer.highlights.patterns import START, STOP, SYLLABLE, one_of
 from summarizer.text.memo import remembered
 
 _KO_WEEK = "(?:이번|다다음|다음|다?담|차|금) ?주"
@@ -14,12 +14,12 @@ _KO_DAY = "|".join(
         r"(?:\d{1,2}월 ?)?(?<!\d)(?<!\d박)(?<!\d박 )\d{1,2}일(?![간치째만])",
         one_of("(?:이번|다음|담)_달 내일_모레 내일 모레 명일 월말 말일"),
         # 낼 is also "will pay".
-        "(?<![가-힣])(?<![돈비을를] )낼(?=까지|아침|저녁|오[전후]| (?![수거게돈때테]|사람))",
+        f"{START}(?<![돈비을를] )낼(?=까지|아침|저녁|오[전후]| (?![수거게돈때테]|사람))",
     ]
 )
 _KO_PART = one_of("아침 오전 점심 오후 저녁 밤 새벽")
-_KO_NUMBER = "(?<![가-힣])" + one_of("열[한두]? 두 세 네 다섯 여섯 일곱 여덟 아홉")
-_KO_CLOCK = rf"(?:(?<!\d)\d{{1,2}}|{_KO_NUMBER} ?|(?<![가-힣])한 ?)시(?![간작험])(?: ?반| ?\d{{1,2}}분)?"
+_KO_NUMBER = START + one_of("열[한두]? 두 세 네 다섯 여섯 일곱 여덟 아홉")
+_KO_CLOCK = rf"(?:(?<!\d)\d{{1,2}}|{_KO_NUMBER} ?|{START}한 ?)시(?![간작험])(?: ?반| ?\d{{1,2}}분)?"
 _MONTH = one_of("""jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)?
     sept?(?:ember)? oct(?:ober)? nov(?:ember)? dec(?:ember)?""")
 _WEEKDAY = one_of("(?:mon|tues|wednes|thurs|fri|satur|sun)day tues? weds? thu(?:rs?)? fri weekend")
@@ -46,7 +46,7 @@ DEADLINE = re.compile(
     r"(?:\b(?:(?<!drop )(?<!come )(?<!stop )by|before|until|at(?= \d)) )?"
     f"(?:{_DAY}|(?:{_KO_PART} ?)?{_CLOCK}|{_SOON})"
     f"(?: ?(?:(?:at )?{_CLOCK}|{_KO_DAY}|{_KO_PART}|퇴근 ?[전후]|morning|afternoon|evening|night|eod)){{0,3}}"
-    "(?: ?(?:전?까지|[안내중](?:에|으?로)|중(?![가-힣])))?",
+    f"(?: ?(?:전?까지|[안내중](?:에|으?로)|중{STOP}))?",
     re.IGNORECASE,
 )
 
@@ -62,17 +62,17 @@ WHEN = frozenset({Slot.DAY, Slot.CLOCK})
 
 _MONEY = (
     r"[$€£]\d[\d,.]{0,12}|(?<![\d,.])\d[\d,.]{0,12} ?(?:[만천]+ ?원?|원|dollars|bucks|euros)"
-    "|(?<![가-힣])[일이삼사오육칠팔구십]?[만천][일이삼사오육칠팔구천]{0,2}원"
+    f"|{START}[일이삼사오육칠팔구십]?[만천][일이삼사오육칠팔구천]{{0,2}}원"
 )
 # "22" and "100%" on their own say yes.
 _COUNT = (
     r"(?<![\w,.+<:])(?!22+$|100%$)\d+"
-    "(?: ?(?:%|프로|퍼센트|퍼|percent|people|인분|시간|개월|[가-힣](?<![은는이가을를도로에만요])))?"
+    f"(?: ?(?:%|프로|퍼센트|퍼|percent|people|인분|시간|개월|{SYLLABLE}(?<![은는이가을를도로에만요])))?"
     f"|{_KO_NUMBER} ?(?:[개명곡장권대벌병팀]|시간|박스)"
 )
 _SLOTS = re.compile(
     # The lookahead spares the many alternatives at places where none of them can begin.
-    r"(?=[\d$€£가-힣]|\b[a-z])"
+    r"(?=[^\W\x00-/:-\x7f]|[$€£]|\b[a-z])"
     f"(?:(?P<day>{_DAY})|(?P<clock>{_CLOCK})|(?P<money>{_MONEY})|(?P<count>{_COUNT}))"
 )
 # Every value holds one of these, and looking for them is several times quicker than for the value.
@@ -81,6 +81,7 @@ _MAY_HOLD_A_VALUE = re.compile(
     "|[한두세네섯곱덟홉열] ?[시개명곡장권대벌병팀박]"
     "|day|tue|wed|thu|fri|week|month|sprint|tomorrow|tmr|eow|noon|midnight"
 )
+_BEFORE_A_SIGN = len("end of the ")
 _LIMIT = re.compile(r"(?:까지|[안내중](?:에|으?로))$|^(?:by|before) ", re.IGNORECASE)
 _PERCENT = re.compile(r"프로|퍼센트|퍼|percent")
 _QUALIFIER = re.compile(
@@ -93,7 +94,8 @@ _QUALIFIER = re.compile(
 def slots(plain: str) -> tuple[tuple[str, Slot], ...]:
     """The values that a normalised text names, each in a form that its repetitions share."""
     text = plain.lower()
-    matches = _SLOTS.finditer(text) if _MAY_HOLD_A_VALUE.search(text) else ()
+    sign = _MAY_HOLD_A_VALUE.search(text)
+    matches = _SLOTS.finditer(text, sign.start() - _BEFORE_A_SIGN) if sign else ()
     return tuple((_QUALIFIER.sub("", found[0]) or found[0], Slot(found.lastgroup or "")) for found in matches)
 
 

@@ -33,6 +33,10 @@ class Decision:
         stated = self.statements[-1]
         return self.support[0] if self.support and self.support[0].index > stated.index else stated
 
+    @property
+    def lines(self) -> list[Line]:
+        return self.statements + self.support
+
     # Asked for only once the decision is complete.
     @cached_property
     def words(self) -> set[str]:
@@ -49,7 +53,7 @@ class Decision:
 
     @property
     def weight(self) -> float:
-        settled = any(line.does(Act.SETTLE) for line in self.statements + self.support)
+        settled = any(line.does(Act.SETTLE) for line in self.lines)
         return 2 * settled + min(len(self.support), 3) / 2 + len(set(self.slots.values()))
 
 
@@ -57,9 +61,7 @@ def find_decisions(chat: Conversation) -> list[Decision]:
     """In order, with the ones that were reversed later."""
     decisions: list[Decision] = []
     belongs: dict[Line, Decision] = {}
-    for line in chat.lines:
-        if not line.does(Act.AGREE, Act.ACKNOWLEDGE, Act.SETTLE, Act.ADOPT):
-            continue
+    for line in chat.doing(Act.AGREE, Act.ACKNOWLEDGE, Act.SETTLE, Act.ADOPT):
         states = line.does(Act.SETTLE) and _names_a_choice(line)
         target = _endorsed(chat, line)
         if not target and not states:
@@ -150,6 +152,10 @@ def _is_proposal(line: Line) -> bool:
 
 def _echoes(line: Line, other: Line) -> bool:
     """Whether the line repeats the other's choice, and not merely its subject with another value."""
+    if not (other.does(Act.PROPOSE, Act.SETTLE, Act.ANNOUNCE, Act.ASK, Act.AGREE) or line.does(Act.SETTLE)):
+        return False
+    if line.words.isdisjoint(other.words) and not line.slots:
+        return False
     if other.does(Act.OBJECT, Act.REQUEST) and not _is_proposal(other):
         return False
     if other.does(Act.ASK) and not other.does(Act.PROPOSE) and not line.does(Act.AGREE, Act.SETTLE):

@@ -11,9 +11,11 @@ from summarizer.highlights.conversation import Conversation
 from summarizer.highlights.decisions import Decision, find_decisions
 from summarizer.highlights.line import Line
 from summarizer.highlights.links import find_links
+from summarizer.highlights.overturned import find_overturned
 from summarizer.highlights.questions import find_questions
 from summarizer.highlights.reversals import still_standing
 from summarizer.highlights.rulings import mark_rulings
+from summarizer.highlights.setbacks import Setbacks
 from summarizer.highlights.tasks import find_tasks
 from summarizer.highlights.wording import is_clear, word
 from summarizer.message import Message
@@ -26,7 +28,9 @@ def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: i
     """At most `limit` items of each kind, in chat order. Each topic is in time order."""
     chat = Conversation(topics, language)
     mark_rulings(chat)
-    decisions = [found for found in still_standing(chat, find_decisions(chat)) if is_clear(chat, found)]
+    setbacks, made = Setbacks(chat), find_decisions(chat)
+    standing = still_standing(chat, setbacks, made)
+    decisions = [decision for decision in standing if is_clear(chat, decision)]
     tasks = find_tasks(chat)
     links = find_links(chat)
     # A question or a link matters more in a topic where things get done.
@@ -55,6 +59,7 @@ def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: i
             Link(url, _sources(links[url]))
             for url in _keep(links, limit, lambda url: weigh(links[url]), lambda url: links[url][0])
         ),
+        overturned=find_overturned(chat, setbacks, made, standing),
     )
 
 

@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from summarizer.highlights.acts import CONSENT, Act
 from summarizer.highlights.dates import Slot, slots
 from summarizer.highlights.english import english_acts
-from summarizer.highlights.korean import korean_acts
+from summarizer.highlights.patterns import START, STOP, SYLLABLE
 from summarizer.message import Message
 from summarizer.text.language import UNDETERMINED
 from summarizer.text.normalize import HANGUL, URL, normalize
-from summarizer.text.words import Kind, terms
+from summarizer.text.words import Kind, stems_of
 
 QUOTED_WHOLE = 90
 _LONGEST_SENTENCE = 300
@@ -31,7 +31,7 @@ _PASSING = re.compile(
     re.IGNORECASE,
 )
 _COMPOUND = re.compile(
-    r"(?<![가-힣])([가-힣]{3,12}?)(?<![요다죠데고게서까네면])(?:으로|에서|[은는이가을를도로에])?(?![가-힣])"
+    f"{START}({SYLLABLE}{{3,12}}?)(?<![요다죠데고게서까네면])(?:으로|에서|[은는이가을를도로에])?{STOP}"
 )
 # These say that something is decided, and not what.
 _PROCEDURAL = frozenset(
@@ -45,31 +45,31 @@ class _Sentence(NamedTuple):
     acts: frozenset[Act]
 
 
-@dataclass(eq=False)
 class Line:
-    message: Message
-    topic: int = 0
-    index: int = 0
-    language: str = UNDETERMINED
-    replies: list["Line"] = field(default_factory=list, repr=False)
-    parent: "Line | None" = field(default=None, repr=False)
-
-    def __post_init__(self) -> None:
-        self.speaker = self.message.speaker
-        self.seconds = self.message.time.timestamp() if self.message.time else None
-        self._sentences = _read(self.message.text, self.language)
-        self._acts = frozenset([act for sentence in self._sentences for act in sentence.acts])
-        self.plain = " ".join([sentence.plain for sentence in self._sentences])
+    def __init__(self, message: Message, topic: int = 0, language: str = UNDETERMINED) -> None:
+        self.message, self.topic, self.language = message, topic, language
+        self.speaker = message.speaker
+        self.minute = message.time.timestamp() / 60 if message.time else None
+        self.index = 0
+        self.replies: list[Line] = []
+        self.parent: Line | None = None
+        self.addresses: list[str] = URL.findall(message.text)
+        self._sentences = _read(message.text, language, has_links=bool(self.addresses))
+        if len(self._sentences) == 1:
+            _, self.plain, self.acts = self._sentences[0]
+        else:
+            self.plain = " ".join([sentence.plain for sentence in self._sentences])
+            self.acts = frozenset().union(*[sentence.acts for sentence in self._sentences])
 
     @cached_property
     def words(self) -> frozenset[str]:
         """The nouns that say what it is about."""
-        return _stems(self._sentences, Kind.SUBJECT)
+        return _stems(self.plain, Kind.SUBJECT)
 
     @cached_property
     def content(self) -> frozenset[str]:
         """Its verbs too."""
-        return _stems(self._sentences, Kind.SUBJECT, Kind.PLAIN)
+        return _stems(self.plain, Kind.SUBJECT, Kind.PLAIN)
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -105,11 +105,11 @@ class Line:
 
     def does(self, *acts: Act) -> bool:
         """Any of them."""
-        return not self._acts.isdisjoint(acts)
+        return not self.acts.isdisjoint(acts)
 
     def settle(self) -> None:
         """For a line that states a choice by its place in the talk, and not by its wording."""
-        self._acts |= {Act.SETTLE}
+        self.acts |= {Act.SETTLE}
 
     def sentence(self, *acts: Act) -> str:
         """The first that does one of `acts`, as it was written."""
@@ -125,17 +125,17 @@ class Line:
                 if act in sentence.acts:
                     # "I'll do it" needs the sentence before it.
                     leans = Act.POINT_BACK in sentence.acts or not _stems(
-                        [sentence], Kind.SUBJECT, Kind.FIGURE
+                        sentence.plain, Kind.SUBJECT, Kind.FIGURE
                     )
                     quoted = self._sentences[max(position - leans, 0) : position + 1]
                     return " ".join(word for part in quoted for word in part.written.split())
         return text if len(text) <= _LONGEST_SENTENCE else f"{text[:_LONGEST_SENTENCE]}…"
 
 
-def _read(text: str, language: str) -> list[_Sentence]:
+def _read(text: str, language: str, *, has_links: bool) -> list[_Sentence]:
     if ">" in text or "```" in text:
         text = _NOT_SPEECH.sub(" ", text)
-    if _FULL_WIDTH_END.search(text):
+    if not text.isascii():
         text = _FULL_WIDTH_END.sub(r"\g<0>\n", text)
     parts = [part for part in map(str.strip, _SENTENCE_END.split(text)) if part]
     if len(parts) > 2 * _EDGE_SENTENCES:
@@ -143,7 +143,7 @@ def _read(text: str, language: str) -> list[_Sentence]:
     found: list[_Sentence] = []
     for written in parts:
         # Pasted logs and unbroken walls of text cannot be quoted, so they are not read either.
-        if 0 < len(spoken := URL.sub("", written)) <= _LONGEST_SENTENCE:
+        if 0 < len(spoken := URL.sub("", written) if has_links else written) <= _LONGEST_SENTENCE:
             plain = normalize(spoken)
             acts = _acts(plain, language)
             found.append(_Sentence(written, plain, acts - CONSENT if len(found) > 1 else acts))
@@ -152,12 +152,22 @@ def _read(text: str, language: str) -> list[_Sentence]:
 
 def _acts(plain: str, language: str) -> frozenset[Act]:
     if HANGUL.search(plain):
-        return korean_acts(plain)
+        return _korean_reader()(plain)
     if language in ("ko", "en", UNDETERMINED):
         return english_acts(plain)
     return frozenset([Act.ASK] if plain.endswith(("?", "？", "؟")) else [])
 
 
-def _stems(sentences: list[_Sentence], *kinds: Kind) -> frozenset[str]:
-    found = [stem for sentence in sentences for stem, kind in terms(sentence.plain).items() if kind in kinds]
-    return frozenset(found) - _PROCEDURAL
+@cache
+def _korean_reader() -> Callable[[str], frozenset[Act]]:
+    """Its patterns take longer to compile than a thousand English messages take to read."""
+    from summarizer.highlights.korean import korean_acts
+
+    return korean_acts
+
+
+def _stems(plain: str, *kinds: Kind) -> frozenset[str]:
+    return (
+        frozenset([stem for word in plain.split() for stem, kind in stems_of(word) if kind in kinds])
+        - _PROCEDURAL
+    )

@@ -17,9 +17,8 @@ _LONGEST = 2048
 def find_links(chat: Conversation) -> dict[str, list[Line]]:
     """Each address once, with the messages that hold it."""
     links: dict[str, list[Line]] = {}
-    for line in chat.lines:
-        addresses = URL.findall(line.message.text)
-        for url in dict.fromkeys([_trim(found) for found in addresses if len(found) <= _LONGEST]):
+    for line in [line for line in chat.lines if line.addresses]:
+        for url in dict.fromkeys(_trim(found) for found in line.addresses if len(found) <= _LONGEST):
             if URL.fullmatch(url):
                 links.setdefault(url if url[0] in "hH" else f"https://{url}", []).append(line)
     return links

@@ -14,7 +14,7 @@ _REACTIONS = (Act.ACKNOWLEDGE, Act.AGREE, Act.OBJECT, Act.VOLUNTEER)
 def find_questions(chat: Conversation) -> list[Line]:
     threads = {line.message.thread: line for line in chat.lines if line.message.thread}
     asked: dict[frozenset[str], Line] = {}
-    for line in chat.lines:
+    for line in chat.doing(Act.ASK):
         if _is_question(line):
             # Only the last asking counts: an answer to it answers the earlier ones too.
             asked[line.words or frozenset([line.plain])] = line
@@ -32,8 +32,6 @@ def _is_question(line: Line) -> bool:
 
 
 def _is_answered(chat: Conversation, question: Line) -> bool:
-    if any(reply.speaker != question.speaker for part in chat.burst(question) for reply in part.replies):
-        return True
     for following in (chat.after(question, _NEXT), chat.after_in_topic(question, _NEXT)):
         for other in following:
             if other.speaker == question.speaker:
@@ -44,6 +42,8 @@ def _is_answered(chat: Conversation, question: Line) -> bool:
             elif minutes_between(question, other) > _PROMPT_MINUTES:
                 # The talk has moved on, and what follows belongs to the new subject.
                 break
+    if any(reply.speaker != question.speaker for part in chat.burst(question) for reply in part.replies):
+        return True
     later = {*chat.after(question, _LATE), *chat.after_in_topic(question, _LATE)}
     return any(_takes_up(question, other) for other in later)
 
@@ -51,15 +51,16 @@ def _is_answered(chat: Conversation, question: Line) -> bool:
 def _may_answer(chat: Conversation, question: Line, other: Line) -> bool:
     if other.parent:
         return False
-    named = chat.names.named_in(other.message.text)
+    prompt = minutes_between(question, other) <= _PROMPT_MINUTES
+    if _asks_something_else(question, other) and chat.speakers_around(question) <= CROWD:
+        return question.speaker in chat.addressees(other)
+    if prompt and other.topic == question.topic:
+        return True
+    named = chat.addressees(other)
     if question.speaker in named:
         return True
-    if _asks_something_else(question, other) and chat.speakers_around(question) <= CROWD:
-        return False
-    if minutes_between(question, other) <= _PROMPT_MINUTES:
-        return other.topic == question.topic or not (
-            named or any(other.words & before.words for before in chat.before_in_topic(other, 5))
-        )
+    if prompt:
+        return not (named or any(other.words & before.words for before in chat.before_in_topic(other, 5)))
     # After a silence, only the next thing said can answer without naming the subject.
     opening = chat.burst(other)
     if named or any(part.does(Act.ASK, Act.MUSE, Act.ALARM) for part in opening):
@@ -76,8 +77,8 @@ def _may_answer(chat: Conversation, question: Line, other: Line) -> bool:
 
 def _asks_something_else(question: Line, other: Line) -> bool:
     """Neither a suggestion nor a question back."""
-    is_new = len(other.words) > 1 and other.words.isdisjoint(question.words)
-    return is_new and _is_question(other) and not other.does(Act.PROPOSE)
+    asks = _is_question(other) and not other.does(Act.PROPOSE)
+    return asks and len(other.words) > 1 and other.words.isdisjoint(question.words)
 
 
 def _takes_up(question: Line, other: Line) -> bool:

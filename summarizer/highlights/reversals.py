@@ -32,11 +32,11 @@ class _Kind(Enum):
     WHAT = auto()
 
 
-def still_standing(chat: Conversation, decisions: list[Decision]) -> list[Decision]:
+def still_standing(chat: Conversation, setbacks: Setbacks, decisions: list[Decision]) -> list[Decision]:
     if not decisions:
         return []
     decisions = sorted(decisions, key=lambda decision: decision.last.index)
-    setbacks, values = Setbacks(chat), Values(chat)
+    values = Values(chat, decisions)
     doubts = {decision: line for decision in decisions if (line := setbacks.first_about(decision))}
     # Talk that names one older decision is not held against the others.
     explained: set[Line] = set()
@@ -95,7 +95,7 @@ def _reopens(chat: Conversation, new: Decision, old: Decision) -> bool:
         opener.index > old.last.index
         and reports
         and opener.topic == old.last.topic
-        and chat.follows_a_lull(opener)
+        and opener in chat.after_lulls
     )
 
 

@@ -13,20 +13,22 @@ _NO_RULING = (Act.SETTLE, Act.ASK, Act.JEST, Act.COMMIT, Act.SEEK)
 
 
 def mark_rulings(chat: Conversation) -> None:
-    """Between two people a flat answer only informs, and in a crowd nobody chairs."""
-    if len({line.speaker for line in chat.lines}) < _SMALLEST_GROUP:
-        return
-    for line in [line for line in chat.lines if line.does(Act.ANNOUNCE, Act.RULE) and _rules(chat, line)]:
+    for line in [line for line in chat.doing(Act.ANNOUNCE, Act.RULE) if _rules(chat, line)]:
         line.settle()
 
 
 def _rules(chat: Conversation, line: Line) -> bool:
     """By who says it, how and when. No one sign is enough."""
+    if len(line.plain) > _TERSE or line.does(*_NO_RULING):
+        return False
+    # Between two people a flat answer only informs, and in a crowd nobody chairs.
+    if not _SMALLEST_GROUP <= chat.speakers_around(line) <= CROWD:
+        return False
     chairs, restricts = line.speaker in chat.chairs, line.does(Act.RULE)
-    if not (chairs or restricts) or len(line.plain) > _TERSE or line.does(*_NO_RULING):
+    if not (chairs or restricts):
         return False
     signs = chairs + restricts + any(unit(value, slot) for value, slot in line.slots.items())
-    if signs < _ENOUGH_SIGNS:
+    if signs < _ENOUGH_SIGNS and line in chat.welcomed:
         signs += any(other.does(Act.AGREE, Act.ACKNOWLEDGE) for other in chat.responses(line)[:1])
     if signs == _ENOUGH_SIGNS - 1:
         debate = [other for other in chat.leading_to(line) if other.speaker != line.speaker]
@@ -35,7 +37,7 @@ def _rules(chat: Conversation, line: Line) -> bool:
 
 
 def _could_rule(chat: Conversation, line: Line) -> bool:
-    if line.laughs or not line.terms or chat.speakers_around(line) > CROWD or chat.addressees(line):
+    if line.laughs or not line.terms or chat.addressees(line):
         return False
     # An order to nobody in particular is an errand, unless it names a sum.
     errand = line.does(Act.REQUEST) and Slot.MONEY not in line.slots.values()

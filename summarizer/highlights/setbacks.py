@@ -1,7 +1,8 @@
-"""The messages that may undo an earlier decision, indexed by what they speak of."""
+"""The messages that may undo an earlier decision, and the values that may replace one."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections.abc import Iterator
+from operator import attrgetter
 
 from summarizer.highlights.acts import Act
 from summarizer.highlights.conversation import LULL_MINUTES, Conversation, minutes_between
@@ -11,9 +12,9 @@ from summarizer.highlights.line import Line
 
 # Outside a decision's own topic, the same word farther on than this is about something else.
 _REACH_MESSAGES = 400
-_REACH_VALUES = 30
 _REOPENED_MESSAGES = 8
 _FALLBACK_WITHIN = 8
+_INDEX = attrgetter("index")
 
 
 class Setbacks:
@@ -21,72 +22,74 @@ class Setbacks:
 
     def __init__(self, chat: Conversation) -> None:
         self._chat = chat
-        self.fallbacks = {line: turn for line in chat.lines if (turn := _fallback_after(chat, line))}
+        self.fallbacks = {line: turn for line in chat.after_lulls if (turn := _fallback_after(chat, line))}
         """Reports that count as trouble only by what follows them, each with that message."""
-        lines = [line for line in chat.lines if _is_setback(line) or line in self.fallbacks]
-        self._lines = set(lines)
-        self.news = [line for line in lines if self._is_news(line)]
-        news = set(self.news)
-        self._places: dict[tuple[int | None, str], list[int]] = defaultdict(list)
-        for line in lines:
-            parts = (
-                [part.terms | part.compounds for part in chat.burst(line)] if line in news else [line.terms]
-            )
-            for term in frozenset().union(*parts):
-                self._places[line.topic, term].append(line.index)
-                if line in news or line.does(Act.OBJECT) or term not in line.slots:
-                    self._places[None, term].append(line.index)
+        signs = chat.doing(Act.REVISE, Act.ALARM, Act.CONTRAST, Act.TROUBLE, Act.OBJECT)
+        self._lines = sorted({*filter(_is_setback, signs), *self.fallbacks}, key=_INDEX)
+        self.news = dict.fromkeys(filter(self._is_news, self._lines))
 
     def _is_news(self, line: Line) -> bool:
         """Trouble that opens a stretch of talk is news. In the middle of one, it is an argument."""
         if line.does(Act.REVISE, Act.ALARM) or line in self.fallbacks:
             return True
+        if not line.does(Act.TROUBLE):
+            return False
         first = self._chat.burst(line)[0]
         resumes_topic = all(_is_long_after(other, first) for other in self._chat.before_in_topic(first, 1))
-        return line.does(Act.TROUBLE) and (resumes_topic or self._chat.follows_a_lull(first))
+        return resumes_topic or first in self._chat.after_lulls
 
     def first_about(self, decision: Decision) -> Line | None:
         """After the decision, and naming its subject or value, or in reply to it."""
         last = decision.last
         end = self._chat.burst(last)[-1].index if last in decision.statements else last.index
-        replies = (reply for line in decision.statements for reply in line.replies)
-        hits = [reply.index for reply in replies if reply in self._lines and reply.index > end]
+        words = decision.words | decision.quoted.compounds
         values = {value for value, slot in decision.slots.items() if slot is not Slot.COUNT}
-        for term in decision.words | decision.quoted.compounds | values:
-            for topic, reach in ((None, _REACH_MESSAGES), (last.topic, len(self._chat.lines))):
-                places = self._places.get((topic, term), [])
-                start = bisect_right(places, end)
-                hits += [index for index in places[start : start + 1] if index - end <= reach]
-        return self._chat.lines[min(hits)] if hits else None
+        for line in _within_reach(self._chat, self._lines, last, end):
+            if line.parent in decision.statements:
+                return line
+            if line in self.news:
+                parts = self._chat.burst(line)
+                if any(
+                    part.words & words or part.compounds & words or (values and values & part.terms)
+                    for part in parts
+                ):
+                    return line
+            elif line.words & words or (
+                values and (line.topic == last.topic or line.does(Act.OBJECT)) and values & line.terms
+            ):
+                return line
+        return None
 
 
 class Values:
     """Days, times and amounts by unit. A new one often replaces an old one without a word of why."""
 
-    def __init__(self, chat: Conversation) -> None:
+    def __init__(self, chat: Conversation, decisions: list[Decision]) -> None:
         self._chat = chat
-        self._lines: dict[str, list[Line]] = defaultdict(list)
-        for line in chat.lines:
+        valued = [decision for decision in decisions if _units(decision.slots)]
+        topics = {decision.last.topic for decision in valued}
+        words = {word for decision in valued for word in decision.words}
+        choosing = set(chat.doing(Act.PROPOSE, Act.SETTLE, Act.REVISE, Act.CONTRAST, Act.FALL_BACK))
+        self._lines = [
+            line
+            for line in (chat.lines[valued[0].last.index :] if valued else [])
+            if (line in choosing or line.topic in topics or not words.isdisjoint(line.words))
+            and line.slots
             # The date in a promise is the promise's own.
-            if line.does(Act.REVISE, Act.SETTLE) or not line.does(Act.COMMIT, Act.JEST, Act.MUSE):
-                for name in _units(line.slots):
-                    self._lines[name].append(line)
+            and (line.does(Act.REVISE, Act.SETTLE) or not line.does(Act.COMMIT, Act.JEST, Act.MUSE))
+        ]
 
     def have_rival_for(self, decision: Decision, troubled: set[Line]) -> bool:
         """`troubled` are the messages that follow bad news of which the subject is not known."""
+        if not (units := _units(decision.slots)):
+            return False
         end = self._chat.burst(decision.last)[-1].index
-        for name in _units(decision.slots):
-            lines = self._lines.get(name, [])
-            start = bisect_right(lines, end, key=lambda line: line.index)
-            for line in lines[start : start + _REACH_VALUES]:
-                if _same_matter(
-                    decision, line, name, line in troubled or not self._has_own_matter(line)
-                ) and any(
-                    value not in decision.slots and unit(value, slot) == name
-                    for value, slot in line.slots.items()
-                ):
-                    return True
-        return False
+        return any(
+            _same_matter(decision, line, name, line in troubled or not self._has_own_matter(line))
+            for line in _within_reach(self._chat, self._lines, decision.last, end)
+            for value, slot in line.slots.items()
+            if value not in decision.slots and (name := unit(value, slot)) in units
+        )
 
     def _has_own_matter(self, line: Line) -> bool:
         """Whether the talk that leads to it has raised a subject for it to be about."""
@@ -96,14 +99,20 @@ class Values:
         return any(other.words and other.does(Act.ASK, Act.PROPOSE, Act.ANNOUNCE) for other in earlier)
 
 
+def _within_reach(chat: Conversation, lines: list[Line], last: Line, end: int) -> Iterator[Line]:
+    """Those of `lines` after `end` that may still be about what `last` decided."""
+    reach = end + _REACH_MESSAGES
+    farthest = max(reach, chat.end_of_topic(last).index)
+    near = lines[bisect_right(lines, end, key=_INDEX) : bisect_right(lines, farthest, key=_INDEX)]
+    return (line for line in near if line.index <= reach or line.topic == last.topic)
+
+
 def _units(slots: dict[str, Slot]) -> set[str]:
     return {unit(value, slot) for value, slot in slots.items()} - {""}
 
 
 def _same_matter(decision: Decision, line: Line, name: str, troubled: bool) -> bool:
     last = decision.last
-    if line.index - last.index > _REACH_MESSAGES and line.topic != last.topic:
-        return False
     if line.does(Act.ASK) and not line.does(Act.PROPOSE, Act.REVISE, Act.CONTRAST):
         return False
     if line.words & decision.words or (name == "%" and line.does(Act.PROPOSE, Act.SETTLE, Act.REVISE)):
@@ -141,8 +150,6 @@ def _is_setback(line: Line) -> bool:
 
 def _fallback_after(chat: Conversation, line: Line) -> Line | None:
     """A report after a silence is bad news, in any words, if somebody soon turns to a next best thing."""
-    if not chat.follows_a_lull(line):
-        return None
     for other in [line, *chat.after(line, _FALLBACK_WITHIN)]:
         if minutes_between(line, other) > LULL_MINUTES:
             break

@@ -45,15 +45,10 @@ class Task:
 def find_tasks(chat: Conversation) -> list[Task]:
     tasks: list[Task] = []
     used: set[Line] = set()
-    # A yes is rarer than a statement, so it is quicker to look back from each yes.
-    welcomed = {
-        other for line in chat.lines if line.does(*CONSENT, Act.COMMIT) for other in chat.leading_to(line)
-    }
-    for line in chat.lines:
-        if not (
-            line.does(Act.COMMIT, Act.REQUEST, Act.SEEK) or line in welcomed or "\n" in line.message.text
-        ):
-            continue
+    lists = [line for line in chat.lines if "\n" in line.message.text]
+    for line in sorted(
+        {*chat.doing(Act.COMMIT, Act.REQUEST), *chat.welcomed, *lists}, key=lambda line: line.index
+    ):
         found: Sequence[Task | None] = _listed(chat, line) or [
             _promised(chat, line) if line not in used else None,
             _assigned(chat, line),
@@ -68,6 +63,8 @@ def find_tasks(chat: Conversation) -> list[Task]:
 
 def _listed(chat: Conversation, line: Line) -> list[Task]:
     """A list that shares out work, with one name in each item."""
+    if "\n" not in line.message.text:
+        return []
     items = [match[1].strip() for row in line.message.text.splitlines() if (match := _ITEM.fullmatch(row))]
     owners = [chat.names.named_in(item) if len(items) > 1 else set() for item in items]
     tasks = [
@@ -106,10 +103,10 @@ def _calls_on(chat: Conversation, call: Line, speaker: str) -> bool:
 
 def _assigned(chat: Conversation, line: Line) -> Task | None:
     """A request that its addressee accepts, or an order with a deadline that they do not refuse."""
-    if not line.does(Act.REQUEST, Act.ANNOUNCE, Act.SEEK) or line.does(Act.JEST) or line.laughs:
+    if not line.does(Act.REQUEST, Act.ANNOUNCE, Act.SEEK) or line.does(Act.JEST):
         return None
     named = chat.addressees(line)
-    if not named and not line.does(Act.REQUEST, Act.SEEK):
+    if not (named or (line.does(Act.REQUEST, Act.SEEK) and line in chat.welcomed)) or line.laughs:
         return None
     first_responses = {other.speaker: other for other in reversed(chat.responses(line))}
     accepting = [other for other in reversed(first_responses.values()) if _accepts(other, line)]

@@ -4,23 +4,23 @@ import re
 
 from summarizer.highlights.acts import Act
 from summarizer.highlights.dates import DEADLINE
-from summarizer.highlights.english.cues import CUES, LEAD, phrases, spaced
-from summarizer.highlights.patterns import any_of, one_of
+from summarizer.highlights.english.cues import CUES, LEAD, cue
+from summarizer.highlights.patterns import Cue, any_of, one_of
 
-_CLAUSE = rf"(?:{LEAD}|[,;:–—-] |\b(?:so|and|but|then) )"
+_CLAUSE = rf"(?:^\W*{LEAD}|[,;:–—-] |\b(?:so|and|but|then) )"
 _ADVERB = "(?:just|also|then|quickly|definitely|happily|still|go(?: and)?|try (?:to|and)|make sure to) "
-_MAY_PROMISE = re.compile("ill |shall |going to |i can |let me |happy to ")
+_MAY_PROMISE = cue("<will, ill, shall, going to, i can, let me, happy to> ")
 _PROMISE = re.compile(
     r"(?:(?P<firm>\bi will|\bi shall|(?<!am )(?<!is )(?<!feel )(?<!so )(?<!was )\bill)"
     rf"|{_CLAUSE}(?:i am going to|i can|let me|will|going to|happy to))"
     rf" (?:{_ADVERB}){{0,2}}(?=(?P<phrase>(?P<verb>[a-z]+)\b.{{0,24}}))"
 )
 _UNDER_WAY = re.compile(rf"{_CLAUSE}(?:i am )?(?!doing|looking|running|taking)(?P<stem>[a-z]{{2,}})ing\b")
-_CLAIM = any_of(
-    phrases("""(?:is|are) (?:on me|mine|my (?:job|problem)), dibs on,
-        i (?:have )?got (?:it|this|that) covered, put me down for,
-        i am (?:on|handling|taking|bringing|in charge of) (?:it|the|that), you will have it"""),
-    r"\bleave [\w ]{1,30} (?:to|with) me\b",
+_CLAIM = cue(
+    """<(?:is|are) on me, (?:is|are) mine, (?:is|are) my (?:job|problem), dibs on, put me down for,
+        i (?:have )?got (?:it|this|that) covered, you will have it>""",
+    r" i am <on, handling, taking, bringing, in charge of> (?:it|the|that)\b",
+    r"<leave> [\w ]{1,30} (?:to|with) me\b",
 )
 # "I can" and "going to" state facts and journeys too, so they promise only with one of these.
 _ERRAND = any_of(
@@ -49,26 +49,22 @@ _IDLE = any_of(
 )
 
 
-def promises(text: str) -> bool:
+def promises(text: str, found: set[Cue]) -> bool:
     # "Thanks, I'll look into it" takes advice, and nobody waits for the result.
-    if text.startswith(("thank", "ok thank")) and not DEADLINE.search(text):
+    if text.startswith((" thank", " ok thank")) and not DEADLINE.search(text):
         return False
     return (
-        bool(_CLAIM.search(text))
-        or _is_under_way(text)
-        or (bool(_MAY_PROMISE.search(text)) and any(map(_is_task, _PROMISE.finditer(text))))
+        _CLAIM in found
+        or (_MAY_PROMISE in found and any(map(_is_task, _PROMISE.finditer(text))))
+        or ("ing" in text and CUES[Act.OBJECT] not in found and _is_under_way(text))
     )
 
 
 def _is_under_way(text: str) -> bool:
     """As in "sending it tonight"."""
-    found = _UNDER_WAY.search(text) if "ing" in text else None
+    found = _UNDER_WAY.search(text)
     verbs = (found["stem"], f"{found['stem']}e", found["stem"][:-1]) if found else ()
-    return (
-        any(map(_ERRAND.fullmatch, verbs))
-        and bool(DEADLINE.search(text) or text.endswith(" now"))
-        and not CUES[Act.OBJECT].search(spaced(text))
-    )
+    return any(map(_ERRAND.fullmatch, verbs)) and bool(DEADLINE.search(text) or text.endswith(" now"))
 
 
 def _is_task(promise: re.Match[str]) -> bool:
