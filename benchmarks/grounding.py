@@ -57,7 +57,7 @@ def main() -> None:
     held_out = [chat for chat in invented if chat.name >= "hl_5"]
     tuning = [*sorted((data / "group_chats").glob("ko_*.jsonl")), *invented[: -len(held_out)]]
     chats = {"tuning": tuning, "held-out": held_out, "all": tuning + held_out}[part]
-    corrupt("Korean group chats", _group_topics(chats))
+    corrupt("Korean group chats", _group_topics(chats), in_crowd=True)
 
 
 def faceval(path: Path, part: str) -> None:
@@ -74,12 +74,12 @@ def faceval(path: Path, part: str) -> None:
         _report(title, [bool(fault) for fault in found], f"{by_person} for whom it names")
 
 
-def corrupt(title: str, pairs: Iterable[Pair]) -> None:
+def corrupt(title: str, pairs: Iterable[Pair], in_crowd: bool = False) -> None:
     """Only sentences that hold are changed, so that a refusal is due to the change."""
     refused: dict[str, list[bool]] = {name: [] for name in (*CORRUPTIONS, "Respelled, still true")}
     original: list[str | None] = []
     for pair in pairs:
-        chat, random = Evidence(pair.messages), Random(pair.id)
+        chat, random = Evidence(pair.messages, in_crowd=in_crowd), Random(pair.id)
         for verdict in judge(pair.summaries[0], chat):
             original.append(verdict.fault)
             if verdict.fault or _faults(verdict.claim.text, chat):

@@ -62,7 +62,7 @@ def misplaced(claim: Claim, chat: Evidence) -> bool:
 
 def borrowed_value(claim: Claim, chat: Evidence) -> bool:
     """In a crowd, a day or a figure must have been said of this, not of another subject that crossed it."""
-    if not chat.is_crowd:
+    if not _must_be_one_remark(claim, chat):
         return False
     terms = {term for term in claim.terms if not stated(term)}
     about_it = {said.turn for term in terms for said in chat.said.get(term, ())}
@@ -85,16 +85,18 @@ def unsupported(claim: Claim, chat: Evidence) -> bool:
 
 
 def spliced(claim: Claim, chat: Evidence) -> bool:
-    """A group's subjects interleave, and a clause whose words no one remark holds joins two of them.
-
-    Korean is exempt: its clauses here are whole sentences, and its chats spread one over many messages.
-    """
-    if not chat.is_crowd or HANGUL.search(claim.text):
+    """A crowd's subjects interleave, and a clause whose words no one remark holds joins two of them."""
+    if not _must_be_one_remark(claim, chat):
         return False
     return any(
         len(known) > 1 and not any(_is_one_remark(known, at, chat) for at in range(len(chat.turns)))
         for known in (chat.said.keys() & clause.terms for clause in claim.clauses)
     )
+
+
+def _must_be_one_remark(claim: Claim, chat: Evidence) -> bool:
+    """Korean is exempt: its clauses here are whole sentences, and its chats spread one over many messages."""
+    return chat.is_crowd and not HANGUL.search(claim.text)
 
 
 def _is_one_remark(terms: set[str], at: int, chat: Evidence) -> bool:

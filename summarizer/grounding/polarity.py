@@ -7,6 +7,7 @@ from collections.abc import Callable
 from summarizer.grounding.claim import Claim
 from summarizer.grounding.clause import About, Clause
 from summarizer.grounding.evidence import CLOSE_MATCH, VERB_MATCH, Evidence, Said
+from summarizer.text.normalize import HANGUL
 
 _REFUSAL = re.compile(
     r"\W*(?:no\b(?! (?:problem|worries))|not (?:yet|really)|absolutely not|sorry|i (?:can|will) not(?! wait)"
@@ -41,11 +42,10 @@ def never_agreed(claim: Claim, chat: Evidence) -> bool:
         return False
     for clause in (clause for clause in claim.clauses if not (clause.says_no or clause.reports)):
         sole_sources = [said[0] for term in set(clause.terms) if len(said := chat.said.get(term, [])) == 1]
-        questions = (said for said in sole_sources if said.clause.asks)
-        failed = Counter(
-            said.turn for said in questions if _is_refused(said, chat) or _is_left_open(said, chat)
-        )
-        if max(failed.values(), default=0) >= (1 if chat.is_crowd else CLOSE_MATCH):
+        failed = [said for said in sole_sources if said.clause.asks and _has_failed(said, chat)]
+        if max(Counter(said.turn for said in failed).values(), default=0) >= CLOSE_MATCH:
+            return True
+        if chat.is_crowd and any(_has_surely_failed(said, chat) for said in failed):
             return True
     return False
 
@@ -87,6 +87,16 @@ def _comes_from(
         and not clause.reports
         and all(said.clause.asks and failed(said, chat) for said in closest)
     )
+
+
+def _has_failed(question: Said, chat: Evidence) -> bool:
+    return _is_refused(question, chat) or _is_left_open(question, chat)
+
+
+def _has_surely_failed(question: Said, chat: Evidence) -> bool:
+    """A Korean answer often has neither a yes nor any word of its question."""
+    is_korean = HANGUL.search(chat.turns[question.turn].text)
+    return not is_korean or _is_refused(question, chat) or not chat.replies(question.turn)
 
 
 def _is_refused(question: Said, chat: Evidence) -> bool:

@@ -67,6 +67,7 @@ TRIP = """
     예린: 렌터카 빌릴까
     건우: 아니 기차 타자
     수아: 숙소는 내가 예약할게
+    건우: 그럼 12월 21일부터
     예린: 서핑도 배우는 거 어때
 """
 
@@ -404,6 +405,7 @@ def test_a_promise_takes_on_a_suggestion_only_if_somebody_agreed_to_it(answer, h
         (FLAT, "Max can be home for that.", False),
         (FLAT, "Ida and Max are discussing the cellar.", False),
         (TRIP, "강릉으로 여행을 가기로 했다.", True),
+        (TRIP, "12월 21일에 강릉으로 여행을 간다.", True),
         (TRIP, "숙소를 예약하기로 했다.", True),
         (TRIP, "렌터카를 빌리기로 했다.", False),
         (TRIP, "강릉에서 서핑을 배우기로 했다.", False),
