@@ -13,7 +13,7 @@ _MOST_MESSAGES = 30
 _HEAD_BYTES = 4096
 # gzip, a key of pair lines or of AI Hub's JSON, or a CSV header with a `dialogue` column.
 _PAIRS = re.compile(
-    rb'\A\x1f\x8b|"(turns|summaries|participantID|dialogueInfo)"\s*:'
+    rb'\A\x1f\x8b|"(turns|summaries|dialogue|participantID|dialogueInfo)"\s*:'
     rb'|(^|\r|\xbf|\xfe|[,;\t|]) ?"?dialogue"? ?([,;\t|\r]|$)',
     re.IGNORECASE | re.MULTILINE,
 )
@@ -21,6 +21,8 @@ _PAIRS = re.compile(
 
 def holds_pairs(path: Path) -> bool:
     """Told from the start of the file, so that a bad line further down is reported by the right reader."""
+    if not path.is_file():  # A pipe would lose what is read here.
+        return False
     try:
         with path.open("rb") as file:
             return bool(_PAIRS.search(file.read(_HEAD_BYTES).replace(b"\0", b"")))

@@ -1,7 +1,8 @@
 """The choices of a training run. Light to import, since the command line lists them in its help."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 DEFAULT_BASE = "gogamza/kobart-base-v2"
 DEFAULT_VOCABULARY = 8000
@@ -27,3 +28,6 @@ class Recipe:
     batch_size: int = 8
     seed: int = 0
     device: str = "auto"
+
+    def on(self, device: str) -> Self:
+        return replace(self, device=device)

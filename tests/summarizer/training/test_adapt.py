@@ -12,6 +12,7 @@ from summarizer.training.adapt import Denoising
 from summarizer.training.examples import Example
 from summarizer.training.options import Noise
 from tests.support.checkpoints import KOREAN_LESSONS, chat
+from tests.support.exports import SAMPLES
 from tests.support.training import BY_HEART, train, write_pairs, written
 
 START, END, MASK, SEPARATOR = 0, 1, 2, 3
@@ -82,3 +83,17 @@ def test_bad_message_lines_are_named(base, tmp_path, out, content, message):
     (tmp_path / "chat.jsonl").write_text(content, encoding="utf-8")
     with pytest.raises(YoyakError, match=message):
         train("adapt", tmp_path / "chat.jsonl", "--base", base, "--out", out)
+
+
+@pytest.mark.parametrize("command", ["adapt", "vocab"])
+@pytest.mark.parametrize(
+    ("export", "platform"), [("telegram_forum_result.json", "Telegram"), ("slack_export.zip", "Slack")]
+)
+def test_exports_of_platforms_that_forbid_training_are_refused(base, out, command, export, platform):
+    with pytest.raises(YoyakError, match=f"{platform}'s terms forbid training"):
+        train(command, SAMPLES / "kakao_macos.csv", SAMPLES / export, "--base", base, "--out", out)
+    assert not out.exists()
+
+
+def test_a_kakaotalk_export_is_accepted(out):
+    assert "from 3 dialogues" in train("vocab", SAMPLES / "kakao_ios_ko.txt", "--out", out).stderr

@@ -31,6 +31,7 @@ def test_a_chat_without_times_is_cut_too_and_loses_nothing():
     ("content", "expected"),
     [
         (b'{"id": "1", "turns": []}', True),
+        (b'[{"id": "1", "dialogue": "A: hi"}]', True),
         (gzip.compress(b"anything"), True),
         (b'{"data": [{"body": [{"participantID": "P01"', True),
         ("dialogue,summary\n".encode("utf-8-sig"), True),

@@ -1,5 +1,4 @@
-import subprocess
-import sys
+import shutil
 
 import pytest
 
@@ -90,17 +89,22 @@ def test_a_run_that_failed_while_saving_needs_no_more_steps(base, pairs, out, mo
     assert (out / "config.json").exists()
 
 
-def test_a_killed_run_resumes_past_a_checkpoint_that_was_cut_short(base, pairs, out):
-    arguments = ["finetune", str(pairs), "--base", str(base), "--out", str(out), "--epochs", "40"]
-    command = [sys.executable, "-c", "from bot.cli.app import main; main()", "train", *arguments]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        assert any(line.startswith("Step 6 ") for line in process.stderr)
-        process.kill()
-    cut_short = out / "unfinished/checkpoint-39"
+def test_a_killed_run_resumes_past_a_checkpoint_that_was_cut_short(base, pairs, tmp_path, out, monkeypatch):
+    def say(text):
+        if text.startswith("Step 2 "):
+            # A kill leaves the folder as it is at that moment, with nothing tidied up.
+            shutil.copytree(tmp_path / "running", out)
+            raise KeyboardInterrupt
+
+    arguments = ("finetune", pairs, "--base", base, "--epochs", 3)
+    with monkeypatch.context() as patch:
+        patch.setattr("summarizer.training.loop.say", say)
+        train(*arguments, "--out", tmp_path / "running")
+    cut_short = out / "unfinished/checkpoint-2"
     cut_short.mkdir()
     (cut_short / "trainer_state.json").write_text('{"global_st')
 
-    assert "Resuming from step" in train(*arguments).stderr
+    assert "Resuming from step 1." in train(*arguments, "--out", out).stderr
     assert (out / "model.safetensors").is_file()
     assert not (out / "unfinished").exists()
 
