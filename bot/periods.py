@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from bot.commands.arguments import read_duration, read_timezone
 from bot.exports import Problem
-from bot.exports.kakao_times import DATE, read_date
+from bot.exports.kakao_times import CLOCK, DATE, read_clock, read_date
 from bot.exports.merging import in_order
 from bot.exports.text import printable
 from bot.locales import catalog, say_day
@@ -17,6 +17,9 @@ from bot.period_units import Unit
 from summarizer.message import Message
 
 _DAYS_AGO = {"today": 0, "오늘": 0, "yesterday": 1, "어제": 1}
+_DAY_AND_CLOCK = re.compile(
+    rf"(?:(?:(?P<date>{DATE})|(?P<word>(?i:{'|'.join(_DAYS_AGO)})))(?: +|T|$))?(?P<clock>{CLOCK})?"
+)
 # The longest span, in days, for each unit.
 _UNIT_BY_SPAN = ((13, Unit.ALL), (92, Unit.WEEK), (2 * 366, Unit.MONTH))
 _SHORTER = {Unit.YEAR: Unit.MONTH, Unit.MONTH: Unit.WEEK, Unit.WEEK: Unit.DAY, Unit.ALL: Unit.DAY}
@@ -60,7 +63,7 @@ def read_zone(name: str | None, default: ZoneInfo) -> ZoneInfo:
 
 
 def read_window(since: str | None, until: str | None, last: int | None, timezone: ZoneInfo) -> Window:
-    """Both ends are included, so a bare date as `until` means the end of that day."""
+    """Both ends are included, so a bare date as `until` means the end of that day, and 14:00 of that minute."""
     return Window(
         _moment(since, timezone, time.min) if since else None,
         _moment(until, timezone, time.max) if until else None,
@@ -125,18 +128,22 @@ def _start(day: date, unit: Unit) -> date:
     return day.replace(month=1, day=1) if unit is Unit.YEAR else day
 
 
-def _moment(text: str, timezone: ZoneInfo, clock: time) -> datetime:
-    """`clock` is the time of day that a bare date stands for."""
+def _moment(text: str, timezone: ZoneInfo, bare_clock: time) -> datetime:
+    """`bare_clock` gives what the text leaves out: the whole time of day, or its seconds."""
     text, now = text.strip(), datetime.now(timezone)
-    if text.lower() in _DAYS_AGO:
-        return datetime.combine(now.date() - timedelta(days=_DAYS_AGO[text.lower()]), clock, timezone)
     if seconds := read_duration(text.lower()):
         return now - timedelta(seconds=seconds)
-    if re.fullmatch(DATE, text) and (day := read_date(text)):
-        return datetime.combine(day, clock, timezone)
+    if text and (typed := _DAY_AND_CLOCK.fullmatch(text)):
+        days_ago = timedelta(days=_DAYS_AGO.get((typed["word"] or "").lower(), 0))
+        day = read_date(typed["date"]) if typed["date"] else now.date() - days_ago
+        clock = read_clock(typed["clock"]) if typed["clock"] else bare_clock
+        if day and clock is not None:
+            if (typed["clock"] or "").count(":") == 1:
+                clock = bare_clock.replace(hour=clock.hour, minute=clock.minute)
+            return datetime.combine(day, clock, timezone)
     try:
         if re.fullmatch("[0-9]{8}", text):
-            return datetime.combine(date.fromisoformat(text), clock, timezone)
+            return datetime.combine(date.fromisoformat(text), bare_clock, timezone)
         moment = datetime.fromisoformat(text)
     except ValueError:
         raise Problem("moment", value=printable(text[:40])) from None

@@ -1,6 +1,7 @@
 """Gathers the commands, and turns a user's mistake into one sentence."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -17,6 +18,9 @@ app = typer.Typer(
     help="Tells people what they missed in a group chat.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    # Plain help and errors read well in a narrow terminal and through a pipe; boxes do not.
+    rich_markup_mode=None,
     # Rich tracebacks would print local variables, and those hold tokens and people's messages.
     pretty_exceptions_enable=False,
 )
@@ -33,6 +37,23 @@ app.command()(doctor)
 app.command()(backup)
 app.command()(restore)
 app.add_typer(train, name="train")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"yoyak {version('yoyak')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -1,17 +1,11 @@
 """`yoyak convert`."""
 
-from bot.cli.exported import (
-    ChatOption,
-    FilesArgument,
-    TimezoneOption,
-    print_json_lines,
-    read_files,
-    report_left_out,
-)
+from bot.cli.exported import ChatOption, FilesArgument, TimezoneOption, read_files, report_left_out
+from bot.cli.printing import print_json_lines
 
 
 def convert(files: FilesArgument = None, chat: ChatOption = None, timezone: TimezoneOption = None) -> None:
-    """Print the messages of an exported chat as message lines (JSON Lines)."""
+    """Print an exported chat as message lines (JSON Lines)."""
     from bot.exports import choose_chat
     from bot.periods import read_zone
     from bot.settings import load_settings

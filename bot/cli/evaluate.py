@@ -1,8 +1,7 @@
 """`yoyak eval`: ROUGE for an engine, beside the baselines."""
 
 import json
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,19 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.options import EngineOption, ModelOption
+from bot.cli.printing import print_json_lines, print_utf8
 from summarizer.errors import YoyakError
 from summarizer.options import Engine
 
 if TYPE_CHECKING:
     from bot.settings import Settings
     from summarizer.digest import Topic
-    from summarizer.evaluation.comparison import Comparison, Row
     from summarizer.evaluation.pairs import Pair
     from summarizer.evaluation.ungrounded import Recorder
-    from summarizer.pipeline import Summarizer
-
-_HEADINGS = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
-_WIDEST_NAME = 24
 
 
 def evaluate(
@@ -49,11 +44,13 @@ def evaluate(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
 ) -> None:
-    """Score summaries against references with ROUGE, beside the baselines."""
+    """Score summaries with ROUGE, beside the baselines."""
+    from bot.logs import start_logging
     from bot.settings import load_settings
     from summarizer.evaluation.pairs import read_pairs
 
     settings = load_settings().overridden(engine, model)
+    start_logging(settings, server=False)
     if ungrounded and not settings.engine.uses_models:
         raise YoyakError(
             f"--ungrounded scores a model, and {settings.engine} only quotes; use --engine model."
@@ -62,14 +59,17 @@ def evaluate(
     if predictions:
         _check_writable(predictions, file)
 
+    from bot.cli.progress import Status
     from bot.summarizing import build_summarizer
     from summarizer.evaluation.comparison import Comparison
+    from summarizer.evaluation.table import table
     from summarizer.pipeline import Summarizer
 
     comparison = Comparison(pairs, whitespace=whitespace)
     recorder = _recorder(settings) if ungrounded else None
     summarizer = Summarizer(settings.engine, recorder) if recorder else build_summarizer(settings)
-    topics = _summarize(summarizer, comparison)
+    with Status("Summarising") as status:
+        topics = summarizer.summarize_topics(comparison.conversations, status.advance)
     if predictions:
         _write_predictions(predictions, pairs, topics)
 
@@ -85,12 +85,12 @@ def evaluate(
     if as_json:
         report = {"pairs": len(pairs), "language": comparison.language, "tokens": comparison.tokens}
         report |= {"generated": generated, "quoted": len(pairs) - generated, "rows": list(map(asdict, rows))}
-        print(json.dumps(report, ensure_ascii=False, indent=2))
+        print_json_lines([report], indent=2)
         return
-    print(f"Pairs: {len(pairs)}. Language: {comparison.language}. ROUGE counts {comparison.tokens}.")
+    lines = [f"Pairs: {len(pairs)}. Language: {comparison.language}. ROUGE counts {comparison.tokens}."]
     if settings.engine.uses_models:
-        print(f"A model wrote {generated} of the summaries; {len(pairs) - generated} are quotations.")
-    print("", *_table(rows), sep="\n")
+        lines.append(f"A model wrote {generated} of the summaries; {len(pairs) - generated} are quotations.")
+    print_utf8("\n".join([*lines, "", *table(rows)]))
 
 
 def _recorder(settings: "Settings") -> "Recorder":
@@ -98,17 +98,6 @@ def _recorder(settings: "Settings") -> "Recorder":
     from summarizer.evaluation.ungrounded import Recorder
 
     return Recorder(build_models(settings, wait=True, required=True))
-
-
-def _summarize(summarizer: "Summarizer", comparison: "Comparison") -> list["Topic"]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task("Summarising", total=None)
-        return summarizer.summarize_topics(
-            comparison.conversations, lambda done, total: bar.update(task, completed=done, total=total)
-        )
 
 
 def _check_writable(out: Path, pairs: Path) -> None:
@@ -135,21 +124,3 @@ def _write_predictions(out: Path, pairs: Sequence["Pair"], topics: Sequence["Top
 
 def _unwritable(out: Path, error: OSError) -> YoyakError:
     return YoyakError(f"Cannot write {out} ({error.strerror}); give --predictions another file.")
-
-
-def _table(rows: Sequence["Row"]) -> Iterator[str]:
-    """It fits 80 columns: a long name takes a line of its own."""
-    width = min(_WIDEST_NAME, max(len(row.name) for row in rows))
-    yield " " * width + "".join(f"{heading:>18}" for heading in _HEADINGS.values())
-    yield " " * width + f"{'P':>6}{'R':>6}{'F1':>6}" * len(_HEADINGS)
-    for row in rows:
-        if len(row.name) > width:
-            yield row.name
-        scores = (row.scores[measure] for measure in _HEADINGS)
-        figures = "".join(f"{score.precision:6.1f}{score.recall:6.1f}{score.f1:6.1f}" for score in scores)
-        yield f"{row.name if len(row.name) <= width else '':{width}}{figures}"
-    mixed = [row for row in rows if len(row.made_by) > 1]
-    if mixed:
-        yield ""
-    for row in mixed:
-        yield f"{row.name}: " + ", ".join(f"{count} by {maker}" for maker, count in row.made_by.items())

@@ -15,7 +15,7 @@ def worker(
     engine: EngineOption = None,
     model: ModelOption = None,
 ) -> None:
-    """Write summaries for `yoyak serve`, on any machine that reaches its Redis and database."""
+    """Write summaries for `yoyak serve`. Run it on any machine that reaches the Redis and the database."""
     from bot import server
     from bot.logs import start_logging
     from bot.settings import load_settings

@@ -28,7 +28,7 @@ def chat(
     engine: EngineOption = None,
     model: ModelOption = None,
 ) -> None:
-    """Talk to the bot in the terminal: type `name: text`, or /summary."""
+    """Talk to the bot in the terminal. Type `name: text`, or /summary."""
     import sys
 
     from bot.exports import choose_chat, read_chats
@@ -48,7 +48,7 @@ def chat(
 
 
 def demo(engine: EngineOption = None, model: ModelOption = None) -> None:
-    """Play two invented group chats to the bot, and show its answers to /summary."""
+    """Show what the bot makes of two invented group chats."""
     from bot.logs import start_logging
     from bot.settings import load_settings
     from bot.signals import run_until_signalled

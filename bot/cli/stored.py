@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.printing import print_json_lines
 from summarizer.errors import YoyakError
 
 # A Telegram group's id begins with a minus sign, and must not be taken for an option.
@@ -18,7 +19,6 @@ def history(
     chat: Annotated[str | None, typer.Argument(help="A chat's id or title. Default: every chat.")] = None,
 ) -> None:
     """Print the stored messages, as message lines."""
-    import json
     import time
     from dataclasses import replace
 
@@ -37,9 +37,10 @@ def history(
         for key in [named.key] if named else store.chats.keys():
             [found] = store.chats.load([key])
             timezone = rules[found.platform].timezone(found)
-            for message in store.messages.stream(key, Selection(since=found.kept_since(time.time()))):
-                local = replace(message, time=message.time and message.time.astimezone(timezone))
-                print(json.dumps(local.to_json(), ensure_ascii=False))
+            print_json_lines(
+                replace(message, time=message.time and message.time.astimezone(timezone)).to_json()
+                for message in store.messages.stream(key, Selection(since=found.kept_since(time.time())))
+            )
 
 
 def import_(

@@ -4,21 +4,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.exported import (
-    ChatOption,
-    FilesArgument,
-    TimezoneOption,
-    print_json_lines,
-    print_utf8,
-    read_files,
-    report_left_out,
-)
+from bot.cli.exported import ChatOption, FilesArgument, TimezoneOption, read_files, report_left_out
 from bot.cli.options import EngineOption, ModelOption
+from bot.cli.printing import print_json_lines, print_utf8
 from bot.period_units import Unit
 from summarizer.errors import YoyakError
 from summarizer.options import Length
 
-_WHEN = "2026-11-03, '2026-11-03 14:00', 3h, 2d, today or yesterday"
+_WHEN = "2026-11-03, '2026-11-03 14:00', 14:00, 3h, 2d, today or yesterday"
 
 
 def summarize(

@@ -149,5 +149,5 @@ def _members(container: PurePosixPath, loaders: dict[PurePosixPath, Callable[[],
     if files:
         return files
     suffixes = {path.suffix.lower() for path in loaders}
-    kind = "nested_zip" if ".zip" in suffixes else "html" if ".html" in suffixes else "unknown"
+    kind = "nested_zip" if ".zip" in suffixes else "html" if ".html" in suffixes else "no_text_files"
     raise Problem(kind, file=printable(container.name))

@@ -38,6 +38,10 @@ _WORDING = {
         "{file} is empty. Export or copy the chat again.",
         "{file}: 내용이 비어 있어요. 대화를 다시 내보내거나 복사해 주세요.",
     ),
+    "no_text_files": (
+        "{file} holds no .txt, .csv or .json file. Name the export itself, or the folder that it is in.",
+        "{file}: 안에 txt, csv, json 파일이 없어요. 내보낸 대화 파일을 올려 주세요.",
+    ),
     "no_speech": (
         "{file} holds no typed messages. Export a period in which people wrote something.",
         "{file}: 글로 쓴 메시지가 없어요. 대화가 있는 기간을 내보내 주세요.",

@@ -1,9 +1,9 @@
 """A Document for the terminal. Text never passes through rich's markup, and loses its control characters."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.text import Text
 
 from bot.render.document import Document, Line, Section, Style
@@ -19,26 +19,33 @@ def to_terminal(document: Document) -> RenderableType:
     return Group(*parts[1:])
 
 
-def _section(section: Section) -> Iterator[RenderableType]:
+@dataclass(frozen=True, slots=True)
+class _Wrapped:
+    """Its later lines stay clear of its bullet. A table would do that, but pads each line with spaces."""
+
+    text: Text
+    bullet: Text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        indent = self.bullet.cell_len
+        for number, row in enumerate(self.text.wrap(console, max(2, options.max_width - indent))):
+            row.rstrip()
+            yield Text.assemble(" " * indent if number else self.bullet, row)
+
+
+def _section(section: Section) -> Iterator[_Wrapped]:
     accent = _ACCENTS.get(section.kind)
     if accent is None:
-        yield from (_line(line, "dim" if section.kind == "note" else "") for line in section.lines)
+        style = "dim" if section.kind == "note" else ""
+        yield from (_Wrapped(_line(line, style), Text()) for line in section.lines)
         return
     heading, *points = section.lines
     title = _line(heading)
     title.stylize(accent, 0, len(heading.spans[0].text))
-    yield title
-    # A table, so that a point's later lines stay clear of its bullet.
-    bullets = Table.grid()
-    bullets.add_column(no_wrap=True, style=accent)
-    bullets.add_column(overflow="fold")
-    for point in points:
-        bullets.add_row(Text("  • "), _line(point))
-    yield bullets
+    yield _Wrapped(title, Text())
+    yield from (_Wrapped(_line(point), Text("  • ", accent)) for point in points)
 
 
 def _line(line: Line, style: str = "") -> Text:
     spans = ((shown_text(span), "dim" if span.source else _STYLES.get(span.style, "")) for span in line.spans)
-    text = Text.assemble(*spans, style=style)
-    text.rstrip()
-    return text
+    return Text.assemble(*spans, style=style)

@@ -45,10 +45,7 @@ export class Choices {
   window() {
     const [kind, number] = byId("period").value.split(" ");
     if (kind === "last") return { last: number };
-    if (kind === "custom") {
-      const until = byId("until").value;
-      return { since: byId("since").value, until: until && `${until}:59.999`, custom: true };
-    }
+    if (kind === "custom") return { since: byId("since").value, until: byId("until").value, custom: true };
     const { since, until } = this.periods[number] ?? {};
     return { since, until };
   }

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from datetime import datetime, timedelta
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,10 @@ def test_convert_prints_every_chat_and_says_what_it_left_out():
     assert list(lines[0]) == ["id", "time", "speaker", "text", "reply_to", "thread", "chat"]
     assert "bots): 4." in result.stderr
     assert len(run("convert", SAMPLES / "slack_export.zip", "--chat", "random").stdout.splitlines()) == 1
+
+
+def test_the_version_is_the_packages():
+    assert run("--version").stdout == f"yoyak {version('yoyak')}\n"
 
 
 def test_convert_reads_a_zip_from_standard_input():
@@ -71,6 +76,9 @@ def test_the_json_digest_covers_every_message_once():
         (["--until", "2026-11-20"], 176),
         (["--since", "2026. 11. 20.", "--until", "2026/11/20"], 88),
         (["--until", "2026-11-19 10:13:19"], 2),
+        (["--since", "2026-11-21 9:00"], 88),
+        (["--until", "2026년 11월 19일 오전 10:12"], 1),
+        (["--until", "2026-11-19T10:12"], 1),
         (["--until", "2026-11-19T01:13:19Z", "--last", "1"], 1),
     ],
 )
@@ -83,6 +91,7 @@ def test_a_span_counts_back_from_now():
     lines = "\n".join(json.dumps({"speaker": "가", "text": "회의", "time": t.isoformat()}) for t in times)
     assert digest("--since", "3h", stdin=lines)["messages"] == 2
     assert digest("--since", "yesterday", stdin=lines)["messages"] == 2
+    assert digest("--since", "yesterday 0:00", "--until", "23:59:59", stdin=lines)["messages"] == 2
     assert digest("--last", "1", stdin=lines)["first"] == times[0].isoformat()
 
 

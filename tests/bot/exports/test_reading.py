@@ -88,6 +88,7 @@ BAD = {
     "long message": ("[가] [9:00] a" + ("\n" + "b" * 999) * 101, "more than 100,000 characters"),
     "cut zip": (zipped({"a.txt": "a: b"})[:-10], "damaged"),
     "zip in zip": (zipped({"a.zip": zipped({"a.txt": "a: b"})}), "holds another zip"),
+    "only media": (zipped({"a.jpg": ""}), "holds no .txt"),
     "workbook": (zipped({"[Content_Types].xml": ""}), "save it as CSV"),
 }
 

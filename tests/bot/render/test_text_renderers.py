@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from rich.cells import cell_len
 from rich.console import Console
 
 from bot.render.document import Document, Line, Section, Source, Span, Style
@@ -60,6 +61,13 @@ def test_the_terminal_sets_quotations_in_italics():
 def test_a_long_point_wraps_clear_of_its_bullet():
     lines = on_screen(document(sentence="word " * 12), width=40).splitlines()
     assert (lines[1][:8], lines[2][:8]) == ("  • word", "    word")
+
+
+@pytest.mark.parametrize("width", [12, 40, 200])
+def test_no_row_is_padded_or_too_wide(width):
+    lines = on_screen(document("한글 낱말 " * 12 + "가" * 30), width=width).splitlines()
+    assert [line for line in lines if line.endswith(" ") or cell_len(line) > width] == []
+    assert "".join(lines).count("가") == 30
 
 
 @pytest.mark.parametrize("render", [to_plain, to_markdown, on_screen])
