@@ -17,8 +17,14 @@ _ENOUGH_TOLD = 0.4
 def blend(
     written: Written, topic: Sequence[Line], quoter: Quoter, sentences: int, room: float
 ) -> list[Point]:
-    """At most `sentences` of the model's, and about `room` characters from what it did not cover."""
-    points = list(written.points)
+    """At most `sentences` of the model's, and about `room` characters from what it did not cover.
+
+    Empty if the model told only of plans that no longer hold.
+    """
+    overturned = {line.message.id for line in topic if line.overturned}
+    points = [point for point in written.points if overturned.isdisjoint(point.sources[:1])]
+    if not points:
+        return []
     # Of too many, the first says what it is about and the last ones how it ended.
     del points[1 : max(1, len(points) - sentences + 1)]
     place = {line.message.id: line.position for line in topic}
@@ -28,7 +34,8 @@ def blend(
         after = [at + 1 for at, begin in enumerate(begins) if begin <= place[added.sources[0]]]
         points.insert(max(after, default=0), added)
 
-    if uncovered := [line for line in topic if line.message.id not in written.covered and line.terms]:
+    passed = written.covered | overturned
+    if uncovered := [line for line in topic if line.message.id not in passed and line.terms]:
         rest = Quoter(uncovered, "", {})
         quote([rest], room)
         for point in rest.points():
@@ -71,7 +78,7 @@ def _corrections(points: Sequence[Point], passages: Sequence[Passage]) -> Iterat
     cited = {source for point in points for source in point.sources}
     for passage in passages:
         later = passage.amendment
-        if later is None or cited.isdisjoint(line.message.id for line in passage.lines):
+        if later is None or later.overturned or cited.isdisjoint(line.message.id for line in passage.lines):
             continue
         old, new = named_values(passage.text).keys(), named_values(later.text).keys()
         if stated & (old - new) and not stated & (new - old):

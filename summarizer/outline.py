@@ -6,12 +6,13 @@ from summarizer.digest import Action, Point
 from summarizer.highlights import find_highlights
 from summarizer.message import Message
 from summarizer.text.language import detect_language
+from summarizer.text.words import Kind
 from summarizer.topics.lines import Line, read_lines
 from summarizer.topics.ranking import is_small_talk, spread, substance
 from summarizer.topics.splitting import split_topics
 
-_HIGHLIGHT_WEIGHT = 1.0
-_FEW_WORDS = 2
+_HIGHLIGHT_WEIGHT = 1.5
+_FEW_WORDS = 1
 _REAL_TALK = 5
 
 
@@ -25,6 +26,9 @@ class Outline:
         self.highlights = find_highlights(
             [messages_of(topic) for topic in self.topics], self.language, highlights
         )
+        for topic in self.topics if self.highlights.overturned else ():
+            for line in topic:
+                line.overturned = line.message.id in self.highlights.overturned
         settled: list[Point | Action] = [*self.highlights.decisions, *self.highlights.actions]
         settles = {item.sources[0] for item in settled}
         self._weights = {
@@ -56,15 +60,26 @@ class Outline:
         """The serious topics that were spoken of last."""
         return sorted(self._serious, key=lambda at: -self.topics[at][-1].position)[:count]
 
+    def has_highlight(self, at: int) -> bool:
+        return any(line.message.id in self.quoted for line in self.topics[at])
+
     def is_chatter(self, at: int) -> bool:
         """Small talk within one circle of people, which a reader thinks of as a single topic."""
         return at not in self._serious and not self.topics[at][0].crowded
 
 
 def _is_told(topic: Sequence[Line], told: dict[str, str]) -> bool:
-    """Whether all that it says beyond the highlights is a few words of reply."""
-    untold = {stem for line in topic if told.get(line.message.id) != line.message.text for stem in line.terms}
-    return len(untold) <= _FEW_WORDS and any(line.message.id in told for line in topic)
+    """Whether all that it says beyond the highlights, and that still holds, is a few words of reply."""
+    if not any(line.overturned or line.message.id in told for line in topic):
+        return False
+    untold = {
+        stem
+        for line in topic
+        if not line.overturned and told.get(line.message.id) != line.message.text
+        for stem, kind in line.terms.items()
+        if kind is not Kind.PLAIN
+    }
+    return len(untold) <= _FEW_WORDS
 
 
 def messages_of(topic: Sequence[Line]) -> list[Message]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from summarizer.highlights.dates import Slot, slots
 from summarizer.text.clipping import clip, width
@@ -54,16 +54,30 @@ class Passage:
     """The first reply to it, if it is a question."""
     amendment: "Passage | None" = None
     """What later moved or called off something that it names."""
+    speaker: str = field(init=False)
+    width: int = field(init=False)
+    figures: set[str] = field(init=False)
+    overturned: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.speaker, self.overturned = self.lines[0].speaker, self.lines[0].overturned
+        self.width = width(self.text)
+        figure = Kind.FIGURE
+        self.figures = {stem for stem, kind in self.terms.items() if kind is figure}
 
     @property
-    def speaker(self) -> str:
-        return self.lines[0].speaker
+    def stands(self) -> bool:
+        """Neither it nor what it answers was overturned."""
+        return not self.overturned and not (self.context and self.context.overturned)
 
     def extend(self, rest: "Passage") -> None:
         self.text += f" {rest.text}"
+        self.width += 1 + rest.width
         self.lines = list(dict.fromkeys(self.lines + rest.lines))
         self.terms |= rest.terms
+        self.figures |= rest.figures
         self.cues |= rest.cues
+        self.overturned |= rest.overturned
 
 
 def cut_passages(topic: Sequence[Line]) -> list[Passage]:
@@ -72,7 +86,8 @@ def cut_passages(topic: Sequence[Line]) -> list[Passage]:
         called = line.crowded and line.addressee
         for text in _sentences(_CALL.sub("", line.message.text) if called else line.message.text):
             found = {stem: kind for stem, kind in terms(text).items() if stem in line.terms}
-            passage = Passage(text, [line], found, cues(text) | line.cues & (Cue.BANTER | Cue.OPENER))
+            own = line.cues if text == line.message.text else cues(text)
+            passage = Passage(text, [line], found, own | line.cues & (Cue.BANTER | Cue.OPENER))
             if passages and _belong_together(passages[-1], passage):
                 passages[-1].extend(passage)
             else:
@@ -96,7 +111,7 @@ def _sentences(text: str) -> Iterator[str]:
 
 
 def _belong_together(first: Passage, second: Passage) -> bool:
-    if width(first.text) + width(second.text) > _WIDEST_JOINED:
+    if first.width + second.width > _WIDEST_JOINED:
         return False
     if first.lines[-1] is second.lines[0]:
         scraps = (passage for passage in (first, second) if passage.terms and len(passage.text.split()) <= 2)

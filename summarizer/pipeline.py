@@ -9,7 +9,7 @@ from summarizer.message import Message, is_crowd
 from summarizer.options import Engine, Length
 from summarizer.outline import Outline, messages_of
 from summarizer.quoting import Quoter, quote
-from summarizer.sizing import SIZES, Size, characters_of
+from summarizer.sizing import SIZES, Budget, Size, characters_of
 from summarizer.summa_engine import summa_points
 from summarizer.topics.lines import Line, read_lines
 from summarizer.topics.titles import Titles
@@ -42,18 +42,16 @@ class Summarizer:
         """`before` is what precedes `messages` in the chat. It steadies the topics, and is never shown."""
         size = SIZES[length]
         outline = Outline(messages, before, size.highlights)
-        places = outline.shown(size.topics)
-        chosen = [outline.topics[at] for at in places]
+        titles = Titles(outline.topics)
+        headings = {at: titles.of(outline.topics[at]) for at in outline.shown(size.topics)}
+        room = _make_room(headings, outline, Budget(size, messages))
+        chosen = [outline.topics[at] for at in headings]
         written: Sequence[Written | None] = [None] * len(chosen)
         if self._writers is not None:
             writing = Writing(self._writers, cache, stop, progress, is_crowd([*before, *messages]))
             written = writing.write([messages_of(topic) for topic in chosen], outline.language)
-        namer = Titles(outline.topics, outline.highlights.overturned)
-        titles = [namer.of(topic) for topic in chosen]
-        room = size.room(messages, chosen, taken=characters_of(titles, outline.highlights))
-        shown = dict(
-            zip(places, self._show(chosen, titles, written, outline.quoted, size, room), strict=True)
-        )
+        topics = self._show(chosen, list(headings.values()), written, outline.quoted, size, room)
+        shown = dict(zip(headings, topics, strict=True))
         times = [message.time for message in messages if message.time]
         return Digest(
             language=outline.language,
@@ -61,7 +59,7 @@ class Summarizer:
             speakers=len({message.speaker_id or message.speaker for message in messages}),
             first=min(times, default=None),
             last=max(times, default=None),
-            topics=(*(shown[at] for at in sorted(shown)), *self._left_out(outline, shown, namer)),
+            topics=(*(shown[at] for at in sorted(shown)), *self._left_out(outline, shown, titles)),
             highlights=outline.highlights,
         )
 
@@ -91,9 +89,8 @@ class Summarizer:
         topics = []
         for messages, sentences in zip(conversations, written, strict=True):
             if lines := read_lines(messages):
-                topics += self._show(
-                    [lines], [Titles([lines]).of(lines)], [sentences], {}, size, size.room(messages, [lines])
-                )
+                room = Budget(size, messages).room([lines])
+                topics += self._show([lines], [Titles([lines]).of(lines)], [sentences], {}, size, room)
             else:
                 topics.append(_topic([], "", [], self._quoting.value))
         return topics
@@ -112,11 +109,14 @@ class Summarizer:
         quote(quoters, room)
         shown = []
         for topic, heading, quoter, sentences in zip(topics, titles, quoters, written, strict=True):
-            if sentences:
-                points = blend(sentences, topic, quoter, size.sentences, room / len(topics) / 2)
+            if sentences and (
+                points := blend(sentences, topic, quoter, size.sentences, room / len(topics) / 2)
+            ):
                 shown.append(_topic(topic, heading, points, sentences.model))
             elif self._quoting is Engine.SUMMA and (
-                points := summa_points(quoter.passages, room / len(topics))
+                points := summa_points(
+                    [passage for passage in quoter.passages if passage.stands], room / len(topics)
+                )
             ):
                 shown.append(_topic(topic, heading, points, Engine.SUMMA.value))
             else:
@@ -130,12 +130,23 @@ class Summarizer:
             if at not in shown and outline.is_chatter(at):
                 chatter += topic
             elif at not in shown:
-                topics.append(_topic(topic, titles.of(topic), [], self._quoting.value))
+                topics.append(_topic(topic, titles.brief(topic), [], self._quoting.value))
         if chatter:
             chatter.sort(key=lambda line: line.position)
-            heading = _SMALL_TALK.get(outline.language) or titles.of(chatter)
+            heading = _SMALL_TALK.get(outline.language) or titles.brief(chatter)
             topics.append(_topic(chatter, heading, [], self._quoting.value))
         return topics
+
+
+def _make_room(headings: dict[int, str], outline: Outline, budget: Budget) -> float:
+    """The characters left for quotations. Where they are too few, topics that a highlight speaks for go."""
+    spared = [at for at in list(headings)[1:] if outline.has_highlight(at)]
+    while True:
+        taken = characters_of(headings.values(), outline.highlights)
+        room = budget.room([outline.topics[at] for at in headings], taken)
+        if not spared or room >= budget.one_quotation * len(headings):
+            return room
+        del headings[spared.pop()]
 
 
 def _topic(lines: _Lines, heading: str, points: Sequence[Point], engine: str) -> Topic:

@@ -55,7 +55,7 @@ morphemes = remembered(_parse, 20_000)
 
 
 def word_morphemes(word: str) -> tuple[Morpheme, ...]:
-    """Of a word out of its sentence. Alone, MeCab takes many a verb for a noun, so it gets neutral company."""
+    """Of a word out of its sentence. It gets neutral company, since MeCab takes a lone verb for a noun."""
     return _parse(word, "오늘")
 
 

@@ -20,6 +20,8 @@ _NOMINAL = frozenset({"NNG", "NNP", "SL", "SH", "XSN", "UNKNOWN"})
 # MeCab reads the beginnings of 이중주차, 합주실 and 나눔장터 as other things than nouns.
 _NOUN_BEGINNINGS = _NOMINAL | {"XPN", "MM", "NR", "NNB", "VV+ETN", "IC", "JKG"}
 _ENDINGS = ("J", "E", "VCP", "IC", "SF", "SY", "SE", "SC")
+# Forms of address, and verb endings that MeCab reads as nouns.
+_NO_NOUN = re.compile("^[님씨임남함됨]$|(?:세요|니[다당]|중임)$")
 _SUFFIXES = frozenset({"들", "분", "쯤", "짜리", "끼리", "쪽", "땜", "때", "용"})
 
 _Placed = TypeVar("_Placed", Word, Morpheme)
@@ -48,19 +50,20 @@ def noun_phrases(text: str, wanted: Set[str]) -> Iterator[Phrase]:
             phrase = Phrase(token[noun.start : noun.end], noun.stems)
             # A participle may stand before a noun ("shared dashboards"); after one it states something.
             if not _PARTICIPLE.search(phrase.text):
-                yield phrase
+                if not noun.stems <= vocabulary.VAGUE:
+                    yield phrase
                 if before and not noun.start and noun.stems != before.stems:
                     yield Phrase(f"{before.text} {phrase.text}", before.stems | noun.stems)
             previous = phrase if noun.end == len(token) else None
 
 
 def _is_no_noun(tokens: Sequence[str], at: int) -> bool:
-    """English has no tagger here, but its neighbours give away most verbs and adjectives."""
+    """English has no tagger here, but its neighbours give away most verbs, adjectives and exclamations."""
     word = tokens[at]
     before = tokens[at - 1].lower() if at else "."
     if before in vocabulary.BEFORE_A_NOUN or (before[-1].isalpha() and not word.islower()):
         return False
-    if before in vocabulary.BEFORE_NO_NOUN:
+    if before in vocabulary.BEFORE_NO_NOUN or (not at and word.endswith((",", "!"))):
         return True
     after = tokens[at + 1].lower() if at + 1 < len(tokens) and word.isalpha() else ""
     return after in vocabulary.AFTER_A_VERB and not stems_of(before)
@@ -89,7 +92,7 @@ def _korean_noun(parts: list[Morpheme], subjects: Sequence[Word]) -> Iterator[_N
         parts.pop()
     if (
         parts
-        and parts[-1].surface not in ("님", "씨")
+        and not _NO_NOUN.search(parts[-1].surface)
         and parts[-1].tag in _NOMINAL
         and all(part.tag in _NOUN_BEGINNINGS for part in parts)
     ):

@@ -63,10 +63,10 @@ ENGLISH_PLAIN = _words("""
     sense sent separate serious set several shit short show shut sick sign silly similar simple sit skip sleep
     slow small smaller smart sold solve sort sound speak special specific spend spent spoke stand stare start
     stay steal stick stole stop strange strong stuck stupid suck suggest super suppose surprise swear sweet
-    take taken talk taught teach tell tend terrible thought throw tight time tiny tire told took top tried
-    tries true trust try turn type typical ugly unable understand unhappy uninstall unrelated use used useful
-    useless using usual various wait walk warn watch weak wear weird welcome went whichever wild willing wish
-    won wonder wonderful work worry worse worst worth write written wrong wrote young""")
+    take taken talk taught teach tell tend terrible thought throw tight time tiny tire together told took top
+    tried tries true trust try turn type typical ugly unable understand unhappy uninstall unrelated use used
+    useful useless using usual various wait walk warn watch weak wear weird welcome went whichever wild
+    willing wish won wonder wonderful work worry worse worst worth write written wrong wrote young""")
 
 # The neighbours by which an English word is, or is not, a noun.
 BEFORE_A_NOUN = _words("a an the my your our his their any some no each every another of for with from")
@@ -75,15 +75,18 @@ BEFORE_NO_NOUN = _words("""
     am are was were be been so too very really pretty quite""")
 AFTER_A_VERB = _words("a an the my your our his their it them me him us up out off")
 
-ENGLISH_TIMES = _words("""
-    monday tuesday wednesday thursday friday saturday sunday mon tue wed sat january february march april june
-    july august september october november december jan feb apr jun jul aug sep sept oct nov dec today tonight
-    tomorrow yesterday morning afternoon evening night noon midnight weekend week month year eod two three
-    four five six seven eight nine ten""")
+_ENGLISH_WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday weekend")
+_KOREAN_WEEKDAYS = _words("월요일 화요일 수요일 목요일 금요일 토요일 일요일 주말")
+WEEKDAYS = _ENGLISH_WEEKDAYS | _KOREAN_WEEKDAYS
 
-KOREAN_TIMES = _words("""
-    월요일 화요일 수요일 목요일 금요일 토요일 일요일 오늘 내일 모레 어제 오전 오후 아침 저녁 밤 새벽 주말
-    평일 다음 이번 지난주 다음주 이번주 말일 당일 전날 그날 올해 작년 내년 매일 매주 하루 이틀 일주일""")
+ENGLISH_TIMES = _ENGLISH_WEEKDAYS | _words("""
+    mon tue wed sat january february march april june july august september october november december jan feb
+    apr jun jul aug sep sept oct nov dec today tonight tomorrow yesterday morning afternoon evening night noon
+    midnight week month year eod two three four five six seven eight nine ten""")
+
+KOREAN_TIMES = _KOREAN_WEEKDAYS | _words("""
+    오늘 내일 모레 어제 오전 오후 아침 저녁 밤 새벽 평일 다음 이번 지난주 다음주 이번주 말일 당일 전날 그날
+    올해 작년 내년 매일 매주 하루 이틀 일주일""")
 
 KOREAN_PLAIN = _words("""
     진짜 정말 완전 생각 사람 정도 경우 때문 얘기 이야기 다들 얘들 여러분 저희 우리 지금 방금 아까 요즘 요새
@@ -94,6 +97,11 @@ KOREAN_PLAIN = _words("""
     엥 헐 헉 앗 오 아 음 흠 와 응 네 하 휴""")
 
 KOREAN_LIGHT_VERBS = _words("하 되 있 없 같 보 주 가 오 그러 그렇 이러 이렇 어떻 좋 알 모르 맞 아니 드리 나")
+
+# Stems that name a subject only beside another noun: "팝업 날짜", "test plan".
+VAGUE = _words("""
+    안내 공지 날짜 일정 의견 결과 첫날 후보 주제 점심때 뉴스 혼자 전체 어머님 아버님 다음번 방법 내용 장소
+    dat plan option troubl number friend detail updat news rest bottom third""")
 
 # Stems that, in a title, would read as a verdict on the subject beside them.
 VERDICTS = _words("""

@@ -54,6 +54,7 @@ class _Weights:
     command: float = 4
     new: float
     new_opener: float
+    new_turn: float = 0
     new_question: float
     new_response: float
     new_subjects: float = 0
@@ -70,16 +71,16 @@ _CIRCLE = _Weights(
     burst=1, distance=0.4, silence=-2.9, largest=ROOMY_MESSAGES, shared_words=1.6, fresh_words=1.2,
     speaker_in=0.7, speaker_latest=0.3, speaker_founded=1.1, speaker_called=0.5,
     addressee_in=0.6, addressee_latest=0.6, first_answer=0.8, awaited=0.7,
-    new=-4.3, new_opener=3.4, new_question=-0.5, new_response=-0.8, new_wordless=-1.5, new_burst=0.8,
-    new_speaker=-0.9, new_after_pause=1,
+    new=-4.3, new_opener=3.4, new_turn=2, new_question=-0.5, new_response=-0.8, new_wordless=-1.5,
+    new_burst=0.8, new_speaker=-0.9, new_after_pause=1,
 )  # fmt: skip
 # In a crowd, whoever asks stays with their question, while helpers go from one to the next.
 _CROWD = _Weights(
-    burst=2, distance=-0.6, silence=-0.6, largest=2 * ROOMY_MESSAGES, shared_words=1, fresh_words=0.5,
-    speaker_in=0.5, speaker_age=-0.5, speaker_latest=3, speaker_founded=2, speaker_called=2,
-    addressee_in=4, addressee_age=-1, addressee_latest=1.5, addressee_founded=1.5, both_in=1.5,
-    first_answer=0.3,
-    new=0.5, new_opener=2, new_question=2, new_response=-1, new_subjects=0.5, new_speaker=1.5,
+    burst=1.5, distance=-0.5, silence=-0.5, largest=2 * ROOMY_MESSAGES, shared_words=1, fresh_words=1.1,
+    speaker_in=0.6, speaker_age=-0.3, speaker_latest=1.7, speaker_founded=1.6, speaker_called=1.7,
+    addressee_in=3, addressee_age=-1.1, addressee_latest=0.8, addressee_founded=2.6, both_in=1.5,
+    first_answer=0.6,
+    new=0.3, new_opener=2.4, new_question=1.2, new_response=-0.9, new_subjects=0.6, new_speaker=1.4,
 )  # fmt: skip
 
 
@@ -215,7 +216,7 @@ class _Floor:
             return score
         score += weights.new_subjects * min(len(unheard), 3)
         if line.cues & Cue.OPENER:
-            score += weights.new_opener
+            score += weights.new_opener + weights.new_turn * bool(line.cues & Cue.TURN)
         if (
             not line.continues
             and not line.cues & Cue.RESPONSE

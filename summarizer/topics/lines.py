@@ -55,6 +55,8 @@ class Line:
     """Whether it was typed in one breath with the line before."""
     crowded: bool = False
     """Whether many people around it keep their conversations apart by name, as in a public channel."""
+    overturned: bool = False
+    """Whether it states a plan that lost or was reversed, in whichever topic."""
 
 
 @remembered

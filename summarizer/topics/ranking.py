@@ -5,36 +5,34 @@ from functools import cache
 from math import ceil
 
 from summarizer.text.cues import Cue
+from summarizer.text.vocabulary import WEEKDAYS
 from summarizer.text.words import Kind
 from summarizer.topics.lines import Line
 
-_CUE_WEIGHTS = {
-    Cue.PLAN: 1.0,
-    Cue.LINK: 0.7,
-    Cue.CHANGE: 0.5,
-    Cue.NEWS: 0.5,
-    Cue.QUESTION: 0.3,
-    Cue.BANTER: -1.0,
-}
-_FIGURE, _TIME = 0.8, 0.3
-_SAME_SUBJECT = 0.5
-_EACH_FOUR_SUBJECTS = 0.5
+_CUE_WEIGHTS = {Cue.PLAN: 0.6, Cue.CHANGE: 0.4, Cue.NEWS: 0.4, Cue.BANTER: -1.8}
+_FIGURE, _TIME, _WEEKDAY = 1.3, 0.3, 0.6
+_SAME_SUBJECT = 0.6
+_EACH_SUBJECT = 0.2
+_MOST_SUBJECTS = 10
 # Less is asked of a short topic, since a notice may be a single message.
-_SERIOUS_BY_MESSAGES = (1.05, 1.45, 1.75, 1.95)
+_SERIOUS_BY_MESSAGES = (1.6, 2.3, 2.5, 2.7)
 
 
 def substance(topic: Sequence[Line]) -> float:
-    """Plans, figures, links and a subject that people stay on count for it; laughter counts against."""
+    """Plans, figures and a subject that people stay on count for it; laughter counts against."""
     total = 0.0
     seen: set[str] = set()
     figure, time = Kind.FIGURE, Kind.TIME
     for line in topic:
         kinds = line.terms.values()
-        total += _cue_weight(line.cues) + _FIGURE * (figure in kinds) + _TIME * (time in kinds)
-        if subjects := line.subjects:
-            total += _SAME_SUBJECT * (not seen.isdisjoint(subjects))
-            total += _EACH_FOUR_SUBJECTS * min(4, len(subjects) // 4)
-            seen.update(subjects)
+        total += _cue_weight(line.cues) + _FIGURE * (figure in kinds)
+        if time in kinds:
+            total += _TIME + _WEEKDAY * (not WEEKDAYS.isdisjoint(line.terms))
+        if line.subjects:
+            known = len(seen)
+            seen.update(line.subjects)
+            new = len(seen) - known
+            total += _SAME_SUBJECT * (new < len(line.subjects)) + _EACH_SUBJECT * min(new, _MOST_SUBJECTS)
     return total
 
 

@@ -6,6 +6,7 @@ It is judged once, by its opening. So a topic that has closed keeps exactly its 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from math import log1p, sqrt
 
 from summarizer.text.cues import Cue
@@ -25,15 +26,22 @@ _FIRST_MESSAGES = 3
 # In a busy chat, a subject is forgotten sooner. It also keeps topics from depending on the distant past.
 _RESUMING_MESSAGES = 150
 _AFTERTHOUGHT_MINUTES = 20
+_FRESHNESS = {
+    Cue.OPENER: 1.9,
+    Cue.BANTER: 0.5,
+    Cue.RESPONSE: -0.8,
+    Cue.NEWS: -1.4,
+    Cue.CHANGE: -1.5,
+    Cue.SETBACK: -2,
+}
 
 
 @dataclass(slots=True, eq=False)
 class _Topic:
-    founder: str
     last: Line
     size: int = 0
     speakers: set[str] = field(default_factory=set)
-    terms: Counter[str] = field(default_factory=Counter)
+    terms: dict[str, int] = field(default_factory=dict)
 
 
 def split_topics(lines: Sequence[Line]) -> list[list[Line]]:
@@ -47,10 +55,11 @@ def split_topics(lines: Sequence[Line]) -> list[list[Line]]:
             history.add(topic_of[exchange], [line])
         elif line is openings[exchange][-1]:
             first = exchange.lines[0]
-            topic = history.resumed_by(openings[exchange])
+            # In a crowd, two people who ask about the same thing still hold two conversations.
+            topic = None if first.crowded else history.resumed_by(openings[exchange])
             if topic is None and _is_afterthought(openings[exchange], lines):
                 topic = topic_of.get(exchanges[first.position - 1])
-            topic_of[exchange] = topic or _Topic(first.speaker, line)
+            topic_of[exchange] = topic or _Topic(line)
             history.add(topic_of[exchange], openings[exchange])
     topics = defaultdict(list)
     for line, exchange in zip(lines, exchanges, strict=True):
@@ -76,11 +85,8 @@ def _is_afterthought(opening: Sequence[Line], lines: Sequence[Line]) -> bool:
 
 
 def _may_resume(opening: Sequence[Line], topic: _Topic) -> bool:
-    """In a crowd, two people who ask about the same thing still hold two conversations."""
     if topic.size > ROOMY_MESSAGES:
         return False
-    if opening[0].crowded:
-        return topic.founder == opening[0].speaker
     return len(opening) <= _FIRST_MESSAGES or any(line.speaker in topic.speakers for line in opening)
 
 
@@ -88,51 +94,58 @@ class _History:
     """The topics so far, indexed by their words."""
 
     def __init__(self) -> None:
-        self._of_term: dict[str, list[_Topic]] = defaultdict(list)
+        self._of_term: dict[str, tuple[_Topic, ...]] = {}
 
     def add(self, topic: _Topic, lines: Sequence[Line]) -> None:
+        terms = topic.terms
+        topic.last = lines[-1]
         for line in lines:
-            topic.last = line
             topic.size += line.size
             topic.speakers.add(line.speaker)
             for stem in line.terms:
-                if stem not in topic.terms:
-                    self._of_term[stem] = [*self._of_term[stem][-_RECENT_TOPICS_OF_TERM:], topic]
-                topic.terms[stem] += 1
+                if stem in terms:
+                    terms[stem] += 1
+                else:
+                    terms[stem] = 1
+                    self._of_term[stem] = (*self._of_term.get(stem, ())[-_RECENT_TOPICS_OF_TERM:], topic)
 
     def resumed_by(self, opening: Sequence[Line]) -> _Topic | None:
         first = opening[0]
         weights = {stem: TERM_WEIGHTS[kind] for line in opening for stem, kind in line.terms.items()}
-        counts = Counter(stem for line in opening for stem in line.terms)
+        counts = Counter(chain.from_iterable(line.terms for line in opening))
         first_words = {stem for line in opening[:_FIRST_MESSAGES] for stem in line.terms}
         shared: dict[_Topic, float] = defaultdict(float)
         shared_at_once: dict[_Topic, float] = defaultdict(float)
-        for stem, weight in weights.items():
-            holders = [
-                topic
-                for topic in self._of_term.get(stem, ())
-                if first.minute - topic.last.minute <= CLOSING_MINUTES
-                and first.position - topic.last.position <= _RESUMING_MESSAGES
-            ]
+        for stem in filter(self._of_term.__contains__, weights):
+            holders = [topic for topic in self._of_term[stem] if _is_within_reach(topic, first)]
             for topic in holders:
                 # A word that several topics use points to none of them.
-                rarity = weight / len(holders)
+                rarity = weights[stem] / len(holders)
                 shared[topic] += rarity * sqrt(min(topic.terms[stem], 3) * min(counts[stem], 3))
                 shared_at_once[topic] += rarity * (stem in first_words)
         # Many words on either side, or many topics to choose from, share some by chance.
         scores = {
-            topic: 2 * log1p(evidence) + 3 * log1p(shared_at_once[topic]) - 1.2 * log1p(len(topic.terms) / 30)
+            topic: 3.3 * log1p(evidence) + 2.2 * log1p(shared_at_once[topic]) - log1p(len(topic.terms) / 30)
             for topic, evidence in shared.items()
             if _may_resume(opening, topic)
         }
-        bar = (
-            log1p(sum(weights.values()))
-            + 3 * log1p(len(shared) / 5)
-            - 0.5
-            + 1.5 * (substance(opening) <= 0)
-            + 0.7 * bool(first.cues & Cue.OPENER)
-            - 0.6 * any(line.cues & (Cue.CHANGE | Cue.NEWS) for line in opening[:_FIRST_MESSAGES])
-            - 0.7 * bool(first.cues & Cue.RESPONSE)
-        )
-        best = max(scores, key=scores.__getitem__, default=None)
-        return best if best and scores[best] > bar else None
+        if not scores:
+            return None
+        best = max(scores, key=scores.__getitem__)
+        bar = 1.5 * log1p(sum(weights.values())) + 2.2 * log1p(len(shared) / 5) + _freshness(opening)
+        return best if scores[best] > bar else None
+
+
+def _is_within_reach(topic: _Topic, line: Line) -> bool:
+    last = topic.last
+    return (
+        line.position - last.position <= _RESUMING_MESSAGES and line.minute - last.minute <= CLOSING_MINUTES
+    )
+
+
+def _freshness(opening: Sequence[Line]) -> float:
+    """How much it sounds like a subject of its own, and not like the sequel to one."""
+    cues = opening[0].cues & (Cue.OPENER | Cue.RESPONSE)
+    for line in opening[:_FIRST_MESSAGES]:
+        cues |= line.cues & ~(Cue.OPENER | Cue.RESPONSE)
+    return sum(weight for cue, weight in _FRESHNESS.items() if cues & cue) + 0.8 * (substance(opening) <= 0.5)
