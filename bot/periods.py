@@ -63,7 +63,7 @@ def read_zone(name: str | None, default: ZoneInfo) -> ZoneInfo:
 
 
 def read_window(since: str | None, until: str | None, last: int | None, timezone: ZoneInfo) -> Window:
-    """Both ends are included, so a bare date as `until` means the end of that day, and 14:00 of that minute."""
+    """Both ends are included, so `until` means the end of the day or the minute that it names."""
     return Window(
         _moment(since, timezone, time.min) if since else None,
         _moment(until, timezone, time.max) if until else None,

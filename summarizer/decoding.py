@@ -9,7 +9,7 @@ _WORD = re.compile(r"\w+[^\w\s]{0,8}")
 
 
 def decode(data: bytes) -> str:
-    """The text in NFC, without a byte order mark."""
+    """The text in NFC, without a byte order mark or a stray NUL."""
     from charset_normalizer import from_bytes  # Not at start-up, where only `composed` is needed.
 
     match = from_bytes(
@@ -21,9 +21,9 @@ def decode(data: bytes) -> str:
         # A pasted `charset=` in a message says nothing about the file.
         preemptive_behaviour=False,
     ).best()
-    if match is None or "\0" in (text := str(match)):
+    if match is None or (text := str(match)).count("\0") * 10 > len(text):
         raise YoyakError("This file is not text in UTF-8, UTF-16 or CP949; save it as UTF-8 and try again.")
-    return composed(text)
+    return composed(text.replace("\0", ""))
 
 
 def composed(text: str) -> str:

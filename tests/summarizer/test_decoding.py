@@ -31,6 +31,10 @@ def test_a_long_pile_of_accents_is_left_unsorted():
     assert decode(f"e\u0301 {pile}".encode()) == f"é {pile}"
 
 
+def test_a_stray_nul_does_not_spoil_a_file():
+    assert decode(f"{CHAT}\0".encode()) == CHAT
+
+
 def test_an_empty_file_is_empty_text():
     assert decode(b"") == ""
 
