@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from summarizer.collector import collector_paused
 from summarizer.digest import Action, Point
 from summarizer.highlights import find_highlights
 from summarizer.message import Message
@@ -17,6 +18,7 @@ _REAL_TALK = 5
 
 
 class Outline:
+    @collector_paused()
     def __init__(self, messages: Sequence[Message], before: Sequence[Message], highlights: int) -> None:
         """`highlights` is the most to find of each kind."""
         whole_chat = split_topics(read_lines([*before, *messages]))
@@ -26,21 +28,23 @@ class Outline:
         self.highlights = find_highlights(
             [messages_of(topic) for topic in self.topics], self.language, highlights
         )
-        for topic in self.topics if self.highlights.overturned else ():
-            for line in topic:
-                line.overturned = line.message.id in self.highlights.overturned
         settled: list[Point | Action] = [*self.highlights.decisions, *self.highlights.actions]
-        settles = {item.sources[0] for item in settled}
-        self._weights = {
-            at: substance(topic) + _HIGHLIGHT_WEIGHT * sum(line.message.id in settles for line in topic)
-            for at, topic in enumerate(self.topics)
-        }
         self.quoted = {item.sources[0]: item.text for item in (*settled, *self.highlights.questions)}
         """The highlights' texts, by the id of the message that each quotes."""
-        self._told = {at for at, topic in enumerate(self.topics) if _is_told(topic, self.quoted)}
+        place = {line.message.id: at for at, topic in enumerate(self.topics) for line in topic}
+        self._highlighted = {place[source] for source in self.quoted}
+        shaken = {place[source] for source in self.highlights.overturned}
+        for line in (line for at in shaken for line in self.topics[at]):
+            line.overturned = line.message.id in self.highlights.overturned
+        self._told = {at for at in self._highlighted | shaken if _is_told(self.topics[at], self.quoted)}
+        self._weights = dict(enumerate(map(substance, self.topics)))
+        for source in {item.sources[0] for item in settled}:
+            self._weights[place[source]] += _HIGHLIGHT_WEIGHT
         self._serious = {
             at: weight for at, weight in self._weights.items() if not is_small_talk(self.topics[at], weight)
         }
+        self._void = {at for at in shaken if all(line.overturned for line in self.topics[at])}
+        """Topics of which nothing holds any more."""
 
     def shown(self, count: int) -> list[int]:
         """The places of the topics to show, the weightiest first.
@@ -48,20 +52,22 @@ class Outline:
         Small talk is shown only where it is most of the chat, and what the highlights tell in full only
         when there is nothing else.
         """
-        candidates = {
-            at: weight for at, weight in self._serious.items() if at not in self._told
-        } or self._serious
+        weights = {
+            at: weight for at, weight in self._weights.items() if at not in self._void
+        } or self._weights
+        serious = {at: weights[at] for at in self._serious if at in weights}
+        candidates = {at: weight for at, weight in serious.items() if at not in self._told} or serious
         if 3 * sum(len(self.topics[at]) for at in self._serious) < sum(map(len, self.topics)):
-            talk = {at: w for at, w in self._weights.items() if w > 0 and len(self.topics[at]) >= _REAL_TALK}
+            talk = {at: w for at, w in weights.items() if w > 0 and len(self.topics[at]) >= _REAL_TALK}
             candidates = candidates | {at: talk[at] for at in spread(talk, self.topics, count // 2)}
-        return spread(candidates, self.topics, count) or spread(self._weights, self.topics, count // 2)
+        return spread(candidates, self.topics, count) or spread(weights, self.topics, count // 2)
 
     def latest(self, count: int) -> list[int]:
         """The serious topics that were spoken of last."""
         return sorted(self._serious, key=lambda at: -self.topics[at][-1].position)[:count]
 
     def has_highlight(self, at: int) -> bool:
-        return any(line.message.id in self.quoted for line in self.topics[at])
+        return at in self._highlighted
 
     def is_chatter(self, at: int) -> bool:
         """Small talk within one circle of people, which a reader thinks of as a single topic."""
@@ -70,8 +76,6 @@ class Outline:
 
 def _is_told(topic: Sequence[Line], told: dict[str, str]) -> bool:
     """Whether all that it says beyond the highlights, and that still holds, is a few words of reply."""
-    if not any(line.overturned or line.message.id in told for line in topic):
-        return False
     untold = {
         stem
         for line in topic

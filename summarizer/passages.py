@@ -15,12 +15,13 @@ _WIDEST = 200
 _WIDEST_JOINED = 100
 _ANSWER_REACH = 3
 _PAUSE_MINUTES = 60
+_VALUES = frozenset({Kind.FIGURE, Kind.TIME})
 _AMENDED_SLOTS = (Slot.DAY, Slot.CLOCK, Slot.MONEY)
 # Not after an initial, a title, "p.m." or the number of an item in a list.
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\bM[rs]\.)(?<!\bMrs\.)(?<!\b[DS][rt]\.)(?<!\.[a-z]\.)(?<!\b\d\.) +"
-    r"|(?<=[。！？])|\n"
+    r" (?<=[.!?…] )(?<!\b[A-Z]\. )(?<!\bM[rs]\. )(?<!\bMrs\. )(?<!\b[DS][rt]\. )(?<!\.[a-z]\. )(?<!\b\d\. )|\n"
 )
+_FULL_WIDTH_END = re.compile("[。！？]")
 _CALL = re.compile(r"^[^\s:,]{1,30}: ")
 _YES_OR_NO = re.compile(r"(?:yes|no|sure|ok|[네예응]|아니요?|아뇨|오케이)\b", re.IGNORECASE)
 _ATTACHMENT = re.compile(r"<\w+>")
@@ -40,6 +41,7 @@ _LEADING_NOISE = re.compile(
     re.IGNORECASE,
 )
 _TRAILING_NOISE = re.compile(r"(?:(?<![ㅇㅊ])[ㅋㅎㅠㅜ]{1,40}|[~^;]{1,9}| [:;]-?[()DP*/]{1,5}| btw!{0,9})$")
+_LAST_OF_NOISE = "ㅋㅎㅠㅜ~^;()DP*/w!"
 
 
 @dataclass(slots=True, eq=False)
@@ -104,10 +106,16 @@ def named_values(text: str) -> dict[str, Slot]:
 
 def _sentences(text: str) -> Iterator[str]:
     """Links are listed among the highlights, so a quotation does without them."""
-    for sentence in _SENTENCE_END.split(text):
+    for sentence in _SENTENCE_END.split(_FULL_WIDTH_END.sub("\\g<0>\n", text)):
         parts = (" ".join(part.split()) for part in URL.split(_ATTACHMENT.sub(" ", sentence)))
         if plain := clip(" … ".join(filter(None, parts)), _WIDEST):
-            yield _TRAILING_NOISE.sub("", _LEADING_NOISE.sub("", plain)) or plain
+            yield _trimmed(plain) or plain
+
+
+def _trimmed(sentence: str) -> str:
+    start = noise.end() if (noise := _LEADING_NOISE.match(sentence)) else 0
+    noise = _TRAILING_NOISE.search(sentence, start) if sentence[-1] in _LAST_OF_NOISE else None
+    return sentence[start : noise.start() if noise else None]
 
 
 def _belong_together(first: Passage, second: Passage) -> bool:
@@ -122,11 +130,10 @@ def _belong_together(first: Passage, second: Passage) -> bool:
         or second.cues & Cue.OPENER
     ):
         return False
-    afterthought = len(second.text.split()) == 1 and not {Kind.FIGURE, Kind.TIME}.isdisjoint(
-        second.terms.values()
-    )
+    afterthought = len(second.text.split()) == 1 and not _VALUES.isdisjoint(second.terms.values())
     return afterthought or bool(
-        (_HANGING.search(first.text) and second.terms) or _TAKES_BACK.match(second.text)
+        (_HANGING.search(first.text, max(0, len(first.text) - 8)) and second.terms)
+        or _TAKES_BACK.match(second.text)
     )
 
 
@@ -140,9 +147,8 @@ def _note_amendments(passages: Sequence[Passage]) -> None:
             later.cues & Cue.CHANGE or later.lines[0].minute - passage.lines[-1].minute > _PAUSE_MINUTES
         ):
             standing = fullest | standing
-        dated = not {Kind.FIGURE, Kind.TIME}.isdisjoint(passage.terms.values())
-        named = named_values(passage.text) if dated else {}
-        for slot in _AMENDED_SLOTS:
+        named = {} if _VALUES.isdisjoint(passage.terms.values()) else named_values(passage.text)
+        for slot in _AMENDED_SLOTS if named else ():
             own = {value for value in named if named[value] is slot}
             if own and slot in standing and own.isdisjoint(standing[slot][1]):
                 passage.amendment = passage.amendment or standing[slot][0]
@@ -159,8 +165,8 @@ def _note_cancellations(passages: Sequence[Passage]) -> None:
     """A place or a thing is overtaken when it is named again in calling something off."""
     called_off: dict[str, Passage] = {}
     for passage in reversed(passages):
-        subjects = [stem for stem, kind in passage.terms.items() if kind is Kind.SUBJECT]
-        if not passage.cues & Cue.QUESTION:
+        if not passage.cues & Cue.QUESTION and (called_off or passage.cues & Cue.CHANGE):
+            subjects = _subjects(passage)
             passage.amendment = passage.amendment or next(filter(None, map(called_off.get, subjects)), None)
             if passage.cues & Cue.CHANGE:
                 called_off |= dict.fromkeys(subjects, passage)
@@ -196,9 +202,13 @@ def _question_before(passages: Sequence[Passage], at: int) -> Passage | None:
     return None
 
 
+def _subjects(passage: Passage) -> list[str]:
+    return [stem for stem, kind in passage.terms.items() if kind is Kind.SUBJECT]
+
+
 def _leans(passage: Passage, asked: Passage) -> bool:
-    subjects = {stem for stem, kind in passage.terms.items() if kind is Kind.SUBJECT}
-    if not subjects.isdisjoint(asked.terms):
+    subjects = _subjects(passage)
+    if not asked.terms.keys().isdisjoint(subjects):
         return False
     if asked.cues & Cue.QUESTION:
         return not passage.cues & Cue.QUESTION and (len(subjects) < 3 or bool(passage.cues & Cue.RESPONSE))

@@ -108,16 +108,11 @@ class Summarizer:
         quoters = [Quoter(topic, heading, highlighted) for topic, heading in zip(topics, titles, strict=True)]
         quote(quoters, room)
         shown = []
+        share = room / max(1, len(topics))
         for topic, heading, quoter, sentences in zip(topics, titles, quoters, written, strict=True):
-            if sentences and (
-                points := blend(sentences, topic, quoter, size.sentences, room / len(topics) / 2)
-            ):
+            if sentences and (points := blend(sentences, topic, quoter, size.sentences, share / 2)):
                 shown.append(_topic(topic, heading, points, sentences.model))
-            elif self._quoting is Engine.SUMMA and (
-                points := summa_points(
-                    [passage for passage in quoter.passages if passage.stands], room / len(topics)
-                )
-            ):
+            elif self._quoting is Engine.SUMMA and (points := summa_points(quoter.passages, share)):
                 shown.append(_topic(topic, heading, points, Engine.SUMMA.value))
             else:
                 shown.append(_topic(topic, heading, quoter.points(), Engine.TEXTRANK.value))

@@ -15,6 +15,7 @@ def summa_points(passages: Sequence[Passage], room: float) -> list[Point]:
     """Empty when summa finds nothing, as it does in a topic whose sentences share no word."""
     from summa.summarizer import summarize
 
+    passages = [passage for passage in passages if passage.stands]
     scores: dict[int, float] = {}
     for start in range(0, len(passages), _BLOCK):
         texts = [passage.text for passage in passages[start : start + _BLOCK]]

@@ -14,7 +14,12 @@ _UNREADABLE = re.compile(r"[\s\x00-\x1f\ud800-\udfff]")
 _CHUNK = 4096
 # The surface, the tag, whether it is inflected, and its parts.
 _FIELDS = r"%m\t%f[0]\t%f[4]\t%f[7]\n"
+# MeCab takes many a lone verb for a noun, so a word out of its sentence gets an adverb on either side.
+_NEUTRAL = "또"
 _LOCK = threading.Lock()
+
+Tagged = tuple[str, str, str]
+"""A morpheme's surface, tag and base."""
 
 
 class Morpheme(NamedTuple):
@@ -35,18 +40,13 @@ def _tagger() -> Any:
 
 
 def _parse(text: str, neighbour: str = "") -> tuple[Morpheme, ...]:
-    """Safe to call from any thread. `neighbour` is one morpheme, imagined on either side of the text."""
-    if not text.isprintable():
-        text = _UNREADABLE.sub(" ", text)
+    """Safe to call from any thread."""
     found = []
     position = 0
-    for start in range(0, len(text), _CHUNK):
-        with _LOCK:
-            lines = _tagger().parse(f"{neighbour} {text[start : start + _CHUNK]} {neighbour}").split("\n")
-        for surface, tag, base in map(_read, lines[1:-3] if neighbour else lines[:-2]):
-            position = text.find(surface, position)
-            found.append(Morpheme(surface, tag, base, position))
-            position += len(surface)
+    for surface, tag, base in _tagged(text, neighbour):
+        position = text.find(surface, position)
+        found.append(Morpheme(surface, tag, base, position))
+        position += len(surface)
     return tuple(found)
 
 
@@ -55,11 +55,28 @@ morphemes = remembered(_parse, 20_000)
 
 
 def word_morphemes(word: str) -> tuple[Morpheme, ...]:
-    """Of a word out of its sentence. It gets neutral company, since MeCab takes a lone verb for a noun."""
-    return _parse(word, "오늘")
+    """Of a word out of its sentence."""
+    return _parse(word, _NEUTRAL)
+
+
+def word_tags(word: str) -> list[Tagged]:
+    """The same without their places, which is much quicker."""
+    return _tagged(word, _NEUTRAL)
+
+
+def _tagged(text: str, neighbour: str) -> list[Tagged]:
+    """`neighbour` is one morpheme, imagined on either side of the text."""
+    if not text.isprintable():
+        text = _UNREADABLE.sub(" ", text)
+    found: list[Tagged] = []
+    for start in range(0, len(text), _CHUNK):
+        with _LOCK:
+            lines = _tagger().parse(f"{neighbour} {text[start : start + _CHUNK]} {neighbour}").split("\n")
+        found += map(_read, lines[1:-3] if neighbour else lines[:-2])
+    return found
 
 
 @remembered
-def _read(line: str) -> tuple[str, str, str]:
+def _read(line: str) -> Tagged:
     surface, tag, inflected, parts = line.split("\t")
     return surface, sys.intern(tag), parts.partition("/")[0] if inflected == "Inflect" else surface

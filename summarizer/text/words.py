@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from summarizer.text import vocabulary
-from summarizer.text.korean import Morpheme, morphemes, word_morphemes
+from summarizer.text.korean import Morpheme, Tagged, morphemes, word_morphemes, word_tags
 from summarizer.text.memo import remembered
 from summarizer.text.normalize import HANGUL, URL, normalize
 
@@ -18,6 +18,12 @@ class Kind(StrEnum):
     FIGURE = "a number with its unit"
     TIME = "a day or a time of day, in words"
     PLAIN = "any other word with a meaning of its own"
+
+
+# Looking a member up on its enum takes as long as the rest of reading a word.
+_SUBJECT, _TIME, _PLAIN = Kind.SUBJECT, Kind.TIME, Kind.PLAIN
+
+Stem = tuple[str, Kind]
 
 
 class Word(NamedTuple):
@@ -38,6 +44,8 @@ _TOKEN = re.compile(
     r"[\da-zß-öø-ɏḀ-ỿ\u0370-\u052f\u05d0-\u05ea\u0620-\u065f\u0900-\u0963\u0980-\u0dff\u10a0-\u10ff]+)",
     re.IGNORECASE,
 )
+_PUNCTUATION = ".,:;?!~()'\"<>*-"
+_KOREAN_WITHOUT_FIGURES = re.compile("(?!.*[십백천만]원)[가-힣]+")
 _CHINESE_GRAMMAR = re.compile(
     r"[^的了是我你他她们們吗嗎呢吧啊哈就都也在和这這那很不么嗯哦呀怎样什想要去哪里好太]+"
 )
@@ -82,13 +90,16 @@ def terms(text: str) -> Mapping[str, Kind]:
 
 
 @remembered
-def stems_of(token: str) -> tuple[tuple[str, Kind], ...]:
+def stems_of(token: str) -> tuple[Stem, ...]:
     """Of what stands between two spaces of a normalised text."""
-    bare = token.rstrip(".,:?!")
+    bare = token.strip(_PUNCTUATION)
     if bare != token:
         return stems_of(bare)
+    # Nearly every token is one word in one script, and needs none of the rest.
     if token.isascii() and token.isalpha():
-        return (entry,) if (entry := _alphabetic(token.lower())) else ()
+        return (stem,) if (stem := _alphabetic(token.lower())) else ()
+    if _KOREAN_WITHOUT_FIGURES.fullmatch(token):
+        return tuple(filter(None, _korean(word_tags(token))))
     return tuple([(word.stem, word.kind) for word in words(token, word_morphemes)])
 
 
@@ -105,7 +116,7 @@ def _token_words(token: re.Match[str]) -> Iterator[Word]:
         yield Word(sys.intern(text), _KINDS.get(token.lastgroup, Kind.FIGURE), *token.span())
 
 
-def _alphabetic(word: str) -> tuple[str, Kind] | None:
+def _alphabetic(word: str) -> Stem | None:
     if len(word) < 2 or word in vocabulary.FUNCTION_WORDS:
         return None
     if word in vocabulary.ENGLISH_TIMES:
@@ -125,17 +136,24 @@ def _alphabetic(word: str) -> tuple[str, Kind] | None:
         if stem in vocabulary.ENGLISH_TIMES:
             return stem, Kind.TIME
     plain = word.endswith("ly") or not vocabulary.ENGLISH_PLAIN.isdisjoint((word, stem, f"{stem}e"))
-    return sys.intern(stem.rstrip("e") or stem), Kind.PLAIN if plain else Kind.SUBJECT
+    return sys.intern(stem.rstrip("e") or stem), _PLAIN if plain else _SUBJECT
 
 
 def _korean_words(parts: Sequence[Morpheme]) -> Iterator[Word]:
-    for at, (surface, tag, base, start) in enumerate(parts):
-        end = start + len(surface)
+    for part, stem in zip(parts, _korean([part[:3] for part in parts]), strict=True):
+        if stem:
+            yield Word(*stem, part.start, part.start + len(part.surface))
+
+
+def _korean(parts: Sequence[Tagged]) -> Iterator[Stem | None]:
+    """One for each morpheme."""
+    for at, (surface, tag, base) in enumerate(parts, 1):
         if surface in vocabulary.KOREAN_TIMES:
-            yield Word(surface, Kind.TIME, start, end)
-        elif tag in _KOREAN_NOUNS and "가" <= surface[0] <= "힣":
-            if surface not in vocabulary.KOREAN_PLAIN:
-                verbal = at + 1 < len(parts) and parts[at + 1].tag.startswith(_VERB_SUFFIXES)
-                yield Word(surface, Kind.PLAIN if verbal or len(surface) == 1 else Kind.SUBJECT, start, end)
+            yield surface, _TIME
+        elif tag in _KOREAN_NOUNS and "가" <= surface[0] <= "힣" and surface not in vocabulary.KOREAN_PLAIN:
+            verbal = at < len(parts) and parts[at][1].startswith(_VERB_SUFFIXES)
+            yield surface, _PLAIN if verbal or len(surface) == 1 else _SUBJECT
         elif tag.startswith(_KOREAN_PREDICATES) and base not in vocabulary.KOREAN_LIGHT_VERBS:
-            yield Word(sys.intern(f"{base}다"), Kind.PLAIN, start, end)
+            yield sys.intern(f"{base}다"), _PLAIN
+        else:
+            yield None

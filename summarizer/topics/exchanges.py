@@ -114,7 +114,7 @@ class _Floor:
         self._of_term: dict[str, Exchange] = {}
         self._called: dict[str, Exchange] = {}
         self._thread_begins = {_thread(line): line.minute for line in reversed(lines) if line.message.thread}
-        self._first_reply = {line.message.reply_to: line for line in reversed(lines)}
+        self._first_reply = {line.message.reply_to: line for line in reversed(lines) if line.message.reply_to}
 
     def place(self, line: Line) -> Exchange:
         words = dict.fromkeys(line.terms, line.position)
@@ -150,7 +150,8 @@ class _Floor:
         unheard = [stem for stem in said if said[stem] > 0.5 and self._of_term.get(stem) not in self._live]
         best, best_score = None, self._novelty(line, said, unheard, weights)
         # People use the reply button to skip over talk about something else.
-        skipped_to = [self._of_message.get(later.message.reply_to) for later in self._ahead(line, 2)]
+        replies = self._ahead(line, 2) if self._first_reply else ()
+        skipped_to = [self._of_message.get(later.message.reply_to) for later in replies]
         for exchange in self._candidates(line, said):
             score = _nearness(line, said, exchange, weights) + self._company(line, exchange, weights)
             if exchange in skipped_to:
@@ -217,12 +218,8 @@ class _Floor:
         score += weights.new_subjects * min(len(unheard), 3)
         if line.cues & Cue.OPENER:
             score += weights.new_opener + weights.new_turn * bool(line.cues & Cue.TURN)
-        if (
-            not line.continues
-            and not line.cues & Cue.RESPONSE
-            and any(later.continues for later in self._ahead(line, 1))
-        ):
-            score += weights.new_burst
+        if weights.new_burst and not line.continues and not line.cues & Cue.RESPONSE:
+            score += weights.new_burst * any(later.continues for later in self._ahead(line, 1))
         if self._thread_begins.get(line.message.id, inf) - line.minute <= LOOKAHEAD_MINUTES:
             score += weights.new_thread
         return score

@@ -127,7 +127,8 @@ def _clock(messages: Sequence[Message]) -> Iterator[tuple[float, float, bool]]:
             gap = max(0.0, (message.time - last_time).total_seconds() / 60)
             gaps.append(gap)
             minute += gap
-            pace = min(_SLOW_PACE, max(_QUICK_PACE, sorted(gaps)[(len(gaps) - 1) // 2]))
+            if gap > _QUICK_PACE or pace > _QUICK_PACE:
+                pace = min(_SLOW_PACE, max(_QUICK_PACE, sorted(gaps)[(len(gaps) - 1) // 2]))
         last_time = message.time or last_time
         # A hash breaks ties, since a count would depend on where the input begins.
         pauses.append(gap + crc32(ascii(message.id).encode()) * _TIE_BREAK)

@@ -52,7 +52,7 @@ def split_topics(lines: Sequence[Line]) -> list[list[Line]]:
     topic_of: dict[Exchange, _Topic] = {}
     for line, exchange in zip(lines, exchanges, strict=True):
         if exchange in topic_of:
-            history.add(topic_of[exchange], [line])
+            history.add(topic_of[exchange], (line,))
         elif line is openings[exchange][-1]:
             first = exchange.lines[0]
             # In a crowd, two people who ask about the same thing still hold two conversations.
@@ -91,7 +91,7 @@ def _may_resume(opening: Sequence[Line], topic: _Topic) -> bool:
 
 
 class _History:
-    """The topics so far, indexed by their words."""
+    """The topics so far, indexed by the words of those that can be resumed."""
 
     def __init__(self) -> None:
         self._of_term: dict[str, tuple[_Topic, ...]] = {}
@@ -102,7 +102,7 @@ class _History:
         for line in lines:
             topic.size += line.size
             topic.speakers.add(line.speaker)
-            for stem in line.terms:
+            for stem in () if line.crowded else line.terms:
                 if stem in terms:
                     terms[stem] += 1
                 else:

@@ -6,6 +6,7 @@ It holds no verb, date or amount, so it names a subject and cannot state anythin
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from heapq import nlargest
+from itertools import chain
 
 from summarizer.text.clipping import clip, width
 from summarizer.text.cues import Cue
@@ -30,9 +31,10 @@ class Titles:
 
     def __init__(self, topics: Sequence[Sequence[Line]]) -> None:
         self._topics_with = Counter(
-            stem for topic in topics for stem in {stem for line in topic for stem in line.subjects}
+            chain.from_iterable({stem for line in topic for stem in line.subjects} for topic in topics)
         )
-        people = {who for topic in topics for line in topic for who in (line.speaker, line.addressee)}
+        lines = list(chain.from_iterable(topics))
+        people = {line.speaker for line in lines} | {line.addressee for line in lines}
         self._names = {name for who in people if who for name in nicknames(who)}
 
     def of(self, topic: Sequence[Line]) -> str:
