@@ -10,7 +10,6 @@ export class Conversation {
   constructor(pane, messages) {
     Object.assign(this, { pane, messages, cited: new Set() });
     this.draw(0);
-    pane.scrollTop = 0;
   }
 
   // Marks the messages, and brings the first one into view.

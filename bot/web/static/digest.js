@@ -68,5 +68,4 @@ export function drawDigest(pane, answer, reveal) {
     found.length ? element("div", { class: "card" }, ...found) : "",
     element("footer", {}, ...notes.map((note) => note && element("p", {}, note))),
   );
-  pane.scrollTop = 0;
 }

@@ -23,6 +23,10 @@ function showScreen(id) {
 
 function showPane(name) {
   byId("result").dataset.pane = name;
+  // On a phone the conversation covers the digest, and Back must return to it rather than leave the page.
+  if (name === "conversation" && !history.state && document.querySelector(".panes").offsetParent) {
+    history.pushState(name, "");
+  }
   for (const button of document.querySelectorAll(".panes button")) {
     button.ariaPressed = String(button.dataset.pane === name);
   }
@@ -83,6 +87,8 @@ function draw(answer, options) {
   });
   showPane("digest");
   showScreen("result");
+  // Only now, since a hidden pane does not scroll.
+  byId("digest").scrollTop = byId("conversation").scrollTop = 0;
   byId("status").textContent = say("done");
 }
 
@@ -131,11 +137,14 @@ for (const button of document.querySelectorAll(".panes button")) {
   button.onclick = () => showPane(button.dataset.pane);
 }
 
-byId("conversation").onkeydown = ({ key }) => {
-  if (key !== "Escape") return;
+function backToDigest() {
   showPane("digest");
   citing?.focus();
+}
+byId("conversation").onkeydown = ({ key }) => {
+  if (key === "Escape") backToDigest();
 };
+window.onpopstate = backToDigest;
 
 const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
 document.ondragover = (event) => {

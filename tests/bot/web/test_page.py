@@ -99,8 +99,21 @@ async def test_on_a_phone_the_keyboard_goes_to_the_source_and_back(visit):
     await assert_cited(page, page.locator(".point").first)
     await page.keyboard.press("Escape")
     await expect(page.locator(".point").first).to_be_focused()
+    await page.keyboard.press("Enter")
+    await expect(page.locator("#digest")).to_be_hidden()
+    await page.evaluate("() => history.back()")
+    await expect(page.locator("#digest")).to_be_visible()
     widths = "() => [...document.querySelectorAll('html, main, #digest')].map(n => n.scrollWidth)"
     assert max(await page.evaluate(widths)) <= PHONE["width"]
+
+
+async def test_the_next_chat_opens_at_its_top(visit):
+    page = await visit(viewport=PHONE)
+    await page.set_input_files("#files", TRIP)
+    await page.locator("#digest footer").scroll_into_view_if_needed()
+    await page.get_by_role("button", name="Another chat").click()
+    await page.set_input_files("#files", TRIP)
+    await expect(page.locator("#digest h1")).to_be_in_viewport()
 
 
 async def test_one_of_several_chats_is_chosen(visit):
