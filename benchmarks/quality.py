@@ -52,6 +52,12 @@ def shown_text(digest: dict[str, Any]) -> str:
     return "\n".join([*topics, *highlights, *(link["url"] for link in digest["links"])])
 
 
+def answered(digest: dict[str, Any]) -> int:
+    """The characters of the earlier messages that highlights come with. They cost length and earn no facts."""
+    items = [*digest["decisions"], *digest["actions"]]
+    return sum(len(item["answers"]["text"]) + 1 for item in items if item["answers"])
+
+
 def score(path: Path, engine: Engine) -> Score:
     messages, labels = read_chat(path)
     digest = Summarizer(engine).digest(messages).to_json()
@@ -61,7 +67,8 @@ def score(path: Path, engine: Engine) -> Score:
         overlap=topic_overlap(*([topic["message_ids"] for topic in d["topics"]] for d in (digest, labels))),
         facts_shown=sum(fact in shown for fact in facts),
         facts=len(facts),
-        length=len(shown) / sum(len(f"{message.speaker}: {message.text}") for message in messages),
+        length=(len(shown) + answered(digest))
+        / sum(len(f"{message.speaker}: {message.text}") for message in messages),
     )
 
 

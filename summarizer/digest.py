@@ -24,6 +24,8 @@ class Action:
     due: str | None
     sources: tuple[str, ...]
     speaker: str | None = None
+    answers: Point | None = None
+    """The earlier words that say what the task is about."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,12 @@ class Highlights:
     links: tuple[Link, ...] = ()
     overturned: frozenset[str] = frozenset()
     """The ids of messages that state a plan which no longer holds. No topic quotes them."""
+
+    @property
+    def quotations(self) -> list[Point | Action]:
+        """All that a reader is shown but the links."""
+        items: list[Point | Action] = [*self.decisions, *self.actions, *self.questions]
+        return [*(item.answers for item in items if item.answers), *items]
 
 
 @dataclass(frozen=True, slots=True)

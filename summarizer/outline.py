@@ -29,7 +29,7 @@ class Outline:
             [messages_of(topic) for topic in self.topics], self.language, highlights
         )
         settled: list[Point | Action] = [*self.highlights.decisions, *self.highlights.actions]
-        self.quoted = {item.sources[0]: item.text for item in (*settled, *self.highlights.questions)}
+        self.quoted = {item.sources[0]: item.text for item in self.highlights.quotations}
         """The highlights' texts, by the id of the message that each quotes."""
         place = {line.message.id: at for at, topic in enumerate(self.topics) for line in topic}
         self._highlighted = {place[source] for source in self.quoted}

@@ -19,7 +19,8 @@ _VALUES = frozenset({Kind.FIGURE, Kind.TIME})
 _AMENDED_SLOTS = (Slot.DAY, Slot.CLOCK, Slot.MONEY)
 # Not after an initial, a title, "p.m." or the number of an item in a list.
 _SENTENCE_END = re.compile(
-    r" (?<=[.!?…] )(?<!\b[A-Z]\. )(?<!\bM[rs]\. )(?<!\bMrs\. )(?<!\b[DS][rt]\. )(?<!\.[a-z]\. )(?<!\b\d\. )|\n"
+    r"\n| (?<=[.!?…] )"
+    r"(?<!\b[A-Z]\. )(?<!\bM[rs]\. )(?<!\bMrs\. )(?<!\b[DS][rt]\. )(?<!\.[a-z]\. )(?<!\b\d\. )"
 )
 _FULL_WIDTH_END = re.compile("[。！？]")
 _CALL = re.compile(r"^[^\s:,]{1,30}: ")

@@ -53,6 +53,9 @@ class Quoter:
     def best(self, room: float) -> tuple[float, list[Passage]]:
         """The best addition that fits, and its worth."""
         additions = (self._whole(passage) for passage in self._candidates if passage not in self._chosen)
+        if self._chosen:
+            # A single word is quoted only where a topic has nothing else.
+            additions = (whole for whole in additions if len(whole) > 1 or len(whole[0].terms) > 1)
         offers = ((self._worth(addition), addition) for addition in additions if cost(addition) <= room)
         return max(offers, key=lambda offer: offer[0], default=(0.0, []))
 

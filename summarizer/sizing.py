@@ -60,9 +60,7 @@ class Budget:
 def characters_of(titles: Iterable[str], highlights: Highlights) -> int:
     texts = [
         *titles,
-        *(point.text for point in (*highlights.decisions, *highlights.questions)),
-        *(point.answers.text for point in highlights.decisions if point.answers),
-        *(action.text for action in highlights.actions),
+        *(item.text for item in highlights.quotations),
         *(link.url for link in highlights.links),
     ]
     return sum(len(text) + 1 for text in texts)
