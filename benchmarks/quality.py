@@ -53,7 +53,7 @@ def shown_text(digest: dict[str, Any]) -> str:
 
 
 def answered(digest: dict[str, Any]) -> int:
-    """The characters of the earlier messages that highlights come with. They cost length and earn no facts."""
+    """The characters of the earlier messages that highlights come with: they add length, and no facts."""
     items = [*digest["decisions"], *digest["actions"]]
     return sum(len(item["answers"]["text"]) + 1 for item in items if item["answers"])
 

@@ -123,7 +123,11 @@ def _alphabetic(word: str) -> Stem | None:
         return word, Kind.TIME
     if not word.isascii():
         return (word[:_STEM_LETTERS], Kind.SUBJECT) if len(word) > 3 else None
-    if word[-1] == word[-2] and word[:-1] in vocabulary.FUNCTION_WORDS and word[-1] not in "elst":
+    if (
+        word[-1] == word[-2]
+        and word[-1] not in "elst"
+        and word.rstrip(word[-1]) + word[-1] in vocabulary.FUNCTION_WORDS
+    ):
         # Drawn out, as in "noo" and "ughh".
         return None
     stem = word

@@ -26,6 +26,8 @@ _FIRST_MESSAGES = 3
 # In a busy chat, a subject is forgotten sooner. It also keeps topics from depending on the distant past.
 _RESUMING_MESSAGES = 150
 _AFTERTHOUGHT_MINUTES = 20
+# More than one everyday verb in common.
+_LEAST_EVIDENCE = 0.4
 _FRESHNESS = {
     Cue.OPENER: 1.9,
     Cue.BANTER: 0.5,
@@ -125,9 +127,9 @@ class _History:
                 shared_at_once[topic] += rarity * (stem in first_words)
         # Many words on either side, or many topics to choose from, share some by chance.
         scores = {
-            topic: 3.3 * log1p(evidence) + 2.2 * log1p(shared_at_once[topic]) - log1p(len(topic.terms) / 30)
+            topic: 2.4 * log1p(evidence) + 3.2 * log1p(shared_at_once[topic]) - log1p(len(topic.terms) / 30)
             for topic, evidence in shared.items()
-            if _may_resume(opening, topic)
+            if evidence >= _LEAST_EVIDENCE and _may_resume(opening, topic)
         }
         if not scores:
             return None

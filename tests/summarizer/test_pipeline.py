@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ from summarizer.message import Message
 from summarizer.options import Engine, Length
 from summarizer.pipeline import Summarizer
 from summarizer.text.clipping import width
-from tests.support.analysis import CHATS, MIDNIGHT, busy_chat, chat, sample
+from tests.support.analysis import CHATS, MIDNIGHT, ScriptedModel, busy_chat, chat, sample
 
 digest = Summarizer(Engine.TEXTRANK).digest
 
@@ -70,6 +71,37 @@ def test_small_talk_sinks_into_one_hidden_topic():
 def test_a_notice_of_one_message_is_not_small_talk():
     found = digest(chat("08:00 건우: 졸려ㅋㅋ\n08:01 준서: 나도ㅋㅋ\n12:00 관리실: 내일 10시 단수"))
     assert [topic.summary for topic in found.topics if topic.shown] == ["내일 10시 단수"]
+
+
+REVERSED = chat("""
+    09:00 Ann: the spring fundraiser needs a plan, we are $900 short
+    09:01 Ann: let's do a car wash on April 10
+    09:02 Bob: sounds good
+    12:00 Cy: the printer on the landing needs 2 new toner cartridges
+    12:01 Bob: which printer, the one from 2019?
+    15:00 Dee: bad news, the town has banned hosepipes through May
+    15:01 Ann: then let's do a quiz night on April 24 instead
+    15:02 Bob: sounds good""")
+
+
+@pytest.mark.parametrize("engine", [Engine.TEXTRANK, Engine.SUMMA, Engine.AUTO])
+def test_a_plan_that_was_reversed_in_another_topic_is_not_told_in_its_own(engine):
+    model = ScriptedModel(lambda messages: ["Ann will do a car wash on April 10."])
+    found = Summarizer(engine, model).digest(REVERSED, length=Length.LONG)
+    assert not any({"2", "6"} <= set(topic.message_ids) for topic in found.topics)
+    text = shown_text(found.to_json())
+    assert "April 10" not in text
+    assert "April 24" in text
+
+
+@pytest.mark.parametrize("name", ["en_festival", "en_house", "ko_lab"])
+def test_a_short_dense_chat_keeps_to_about_a_third_of_its_length(name):
+    assert score(CHATS / f"fresh_{name}.jsonl", Engine.TEXTRANK).length <= 0.38
+
+
+def test_a_digest_leaves_the_cycle_collector_on():
+    digest(REVERSED)
+    assert gc.isenabled()
 
 
 def test_a_day_of_5000_messages_is_one_screen_from_morning_to_night():

@@ -63,6 +63,25 @@ def test_a_place_that_was_called_off_is_never_quoted_as_if_it_stood(room):
     assert "bad news, Main is out" in quoted(messages, room)
 
 
+@pytest.mark.parametrize("room", [0, 500])
+def test_neither_an_overturned_plan_nor_the_yes_to_it_is_quoted(room):
+    lines = read_lines(
+        chat("""
+        09:00 Ann: the spring fundraiser needs a theme
+        09:01 Bob: shall we do a car wash on April 10?
+        09:02 Cy: yes perfect, count my brother in""")
+    )
+    lines[1].overturned = True
+    quoter = Quoter(lines, "", {})
+    quote([quoter], room)
+    assert [point.sources for point in quoter.points()] == [("1",)]
+
+
+def test_a_scrap_is_not_quoted_just_because_it_fits():
+    messages = chat("09:00 Ann: the butcher quoted $19 a pound for short rib\n09:01 Bob: robbery")
+    assert quoted(messages, 10) == quoted(messages, 500) == [messages[0].text]
+
+
 def test_a_joke_keeps_its_retraction():
     assert quoted(chat("09:00 Bob: I deleted the production database. jk"), 20) == [
         "I deleted the production database. jk"

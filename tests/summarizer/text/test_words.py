@@ -8,7 +8,8 @@ from summarizer.text.clipping import clip, width
 from summarizer.text.cues import Cue, cues
 from summarizer.text.korean import morphemes
 from summarizer.text.memo import remembered
-from summarizer.text.words import Kind, terms
+from summarizer.text.normalize import normalize
+from summarizer.text.words import Kind, terms, words
 
 MIXED = st.text(st.sampled_from('가낼요ㅋ 수a3,."\n\t\x00\ud800\u3000😀会') | st.characters())
 
@@ -46,6 +47,17 @@ def test_english_inflections_share_a_stem():
     assert terms("the invoices were shipped").keys() == terms("shipping an invoice").keys() != set()
 
 
+@given(st.text(st.sampled_from("abeds ILY.,'(-3$"), max_size=30))
+def test_the_shortcut_for_plain_words_reads_what_the_full_way_does(text):
+    assert terms(text) == {word.stem: word.kind for word in words(normalize(text))}
+
+
+def test_a_korean_word_is_read_alike_in_any_sentence():
+    assert terms("주차권은 어디서 받아요?").keys() & terms("방문객 주차권 말이에요").keys()
+    assert terms("회비는 삼만원이요") == {"회비": Kind.SUBJECT, "삼만원": Kind.FIGURE}
+    assert Kind.SUBJECT not in terms("천천히들 와요").values()
+
+
 def test_scripts_without_spaces_have_words():
     assert "会議" in terms("明日の会議室").keys() & terms("会議は三時").keys()
 
@@ -54,6 +66,12 @@ def test_scripts_without_spaces_have_words():
     ("text", "cue", "shown"),
     [
         ("다들 시험 언제끝나", Cue.QUESTION, True),
+        ("강남역에서 만나요", Cue.QUESTION, False),
+        ("주차 되나요", Cue.QUESTION, True),
+        ("김장도 날 잡아야되는데", Cue.TURN, True),
+        ("근데 너무 비싸", Cue.TURN, False),
+        ("그날 예약 찼대요", Cue.SETBACK, True),
+        ("welp. no sites that weekend", Cue.SETBACK, True),
         ("비 오니까", Cue.QUESTION, False),
         ("see https://example.com/?a=1", Cue.QUESTION, False),
         ("아 맞다 포스터 나왔어", Cue.OPENER, True),

@@ -41,6 +41,16 @@ def test_a_subject_is_taken_up_again_hours_later_but_not_the_next_day():
     assert split(chat(script.format(39))) == [["1", "2"], ["3"], ["4"]]
 
 
+def test_a_plain_turn_of_subject_begins_a_topic_at_once():
+    assert split(
+        chat("""
+        13:30 성민: 유니폼 견적 받아왔어요
+        13:31 동욱: 남색 좋네
+        13:33 준영: 말나온김에 회비 공지요
+        13:34 동욱: 회비 얼마 올려요?""")
+    ) == [["1", "2"], ["3", "4"]]
+
+
 def test_threads_stay_apart_however_they_cross():
     assert split(
         chat("""

@@ -1,3 +1,5 @@
+import pytest
+
 from summarizer.topics.lines import read_lines
 from summarizer.topics.titles import Titles
 from tests.support.analysis import chat
@@ -41,3 +43,36 @@ def test_without_a_noun_it_quotes_the_opening():
 
 def test_a_participle_names_a_thing_but_never_states_its_fate():
     assert title_of("09:00 Ann: shared dashboards delayed") == "shared dashboards"
+
+
+def test_it_begins_with_the_subject_as_it_was_raised():
+    found = title_of("""
+        09:00 수아: 종강여행 오늘은 정하자
+        09:01 예린: 강릉은?
+        09:02 준서: 강릉 좋다
+        09:03 건우: 강릉 가자""")
+    assert found == "종강여행 · 강릉"
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("ill warn the neighbours in advance", "neighbours"),
+        ("nooo can you unclog the sink", "sink"),
+        ("dammit, the boiler is so rusty", "boiler"),
+        ("unplug the router", "router"),
+        ("안내 물탱크는 목요일에 비웁니다", "물탱크"),
+        ("합주실 됩니당", "합주실"),
+    ],
+)
+def test_verbs_adjectives_exclamations_and_vague_nouns_name_nothing(text, title):
+    assert title_of(f"09:00 Ann: {text}") == title
+
+
+def test_a_name_keeps_the_capital_that_anybody_gave_it():
+    assert title_of("09:00 Ann: brightline is cheaper\n09:01 Bob: go with Brightline") == "Brightline"
+
+
+def test_a_topic_that_is_not_shown_is_named_by_its_first_phrase():
+    lines = read_lines(chat("09:00 Ann: hi\n09:01 Bob: the payroll report is late, and so is the bonus"))
+    assert Titles([lines]).brief(lines) == "payroll report"
