@@ -1,8 +1,9 @@
 """Times the readers, `yoyak summarize` and the page on generated KakaoTalk exports.
 
-    python benchmarks/exports.py read|summarize|page
+    python benchmarks/exports.py read|peer|summarize|page
 
 The messages are made by shuffling the words of the invented chat in examples/, so that no text repeats.
+`peer` needs `pip install kakaotalk-msg-preprocessor`.
 """
 
 import argparse
@@ -20,8 +21,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "ko_uni_trip.jsonl"
 YOYAK = str(Path(sys.executable).with_name("yoyak"))
@@ -46,6 +50,7 @@ READ = {
     "Android, 1,000,000": Shape(1_000_000, 3650, "android"),
     "macOS CSV, 1,000,000": Shape(1_000_000, 3650, "csv"),
 }
+PEER = {"Windows, 200,000": Shape(200_000, 730), "Android, 200,000": Shape(200_000, 730, "android")}
 SUMMARIZE = {
     "100 messages": Shape(100, 0.5),
     "1,000 messages in a day": Shape(1_000, 1),
@@ -118,6 +123,29 @@ def read(folder: Path, shapes: dict[str, Shape]) -> None:
         print(f"| {name} | {path.stat().st_size / 2**20:.0f} MB | {times[0]} | {times[1]} |", flush=True)
 
 
+def peer(folder: Path, shapes: dict[str, Shape]) -> None:
+    """The two take turns, and each is given its best CPU time of five."""
+    from bot.exports import read_chats
+
+    other = import_module("kakaotalk_msg_preprocessor.kakaotalk_msg_preprocessor")
+    print("| Messages | yoyak | kakaotalk-msg-preprocessor | Ratio |\n|---|---|---|---|")
+    for name, shape in shapes.items():
+        path = written(shape, folder)
+        readers = (
+            partial(read_chats, [path], ZoneInfo("Asia/Seoul")),
+            partial(other.parse, other.check_export_file_type(path), path),
+        )
+        rounds = [[cpu_time_of(reader) for reader in readers] for _ in range(5)]
+        ours, theirs = map(min, zip(*rounds, strict=True))
+        print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f} |", flush=True)
+
+
+def cpu_time_of(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
 def summarize(folder: Path, shapes: dict[str, Shape]) -> None:
     print("| Chat | `yoyak summarize` |\n|---|---|")
     for name, shape in shapes.items():
@@ -185,7 +213,12 @@ def other_requests(address: str) -> Iterator[list[float]]:
 
 
 def main() -> None:
-    parts = {"read": (read, READ), "summarize": (summarize, SUMMARIZE), "page": (page, SUMMARIZE)}
+    parts = {
+        "read": (read, READ),
+        "peer": (peer, PEER),
+        "summarize": (summarize, SUMMARIZE),
+        "page": (page, SUMMARIZE),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--only", default="", metavar="REGEX", help="the rows whose name matches")

@@ -14,6 +14,12 @@ from bot.exports.kakao_notices import is_removal, is_safety_warning, is_unmistak
 from bot.exports.kakao_times import CLOCK_DRIFT, read_clock, read_date
 
 _NOBODYS_NAME = re.compile("i|we|s?he|they|it|you|(?:some|every|no)(?:one|body|thing)|none|just|already")
+_OF_DATES_AND_NOTICES = re.compile(r"[0-9]{4}|[0-9]:[0-9]|\.")
+
+
+def is_only_text(lines: str) -> bool:
+    """Most gaps need no judging: whatever the app writes holds a year, a time or a full stop."""
+    return not _OF_DATES_AND_NOTICES.search(lines)
 
 
 @dataclass(slots=True)

@@ -13,6 +13,7 @@ from bot.exports.kakao_times import CLOCK_DRIFT
 
 _LONGEST_PASTE = 200
 """Lines with a time."""
+_MOST_COPIES = 4
 
 
 @dataclass(slots=True)
@@ -126,11 +127,13 @@ class _Pastes:
         """The message began with the copy, or the copy is of something that was said in this chat."""
         if self.layout.message.match(self.entries[run.start - 1].text):
             return True
-        for entry in map(self.entries.__getitem__, run):
-            first = self._first_with_line[_first_line(entry)]
-            if first is not entry and (first.stamp, first.speaker) == (entry.stamp, entry.speaker):
-                return True
-        return False
+        return any(self._is_copy(self.entries[index]) for index in run)
+
+    def _is_copy(self, entry: Entry) -> bool:
+        """Words that are said all the time can fall on the same minute by chance."""
+        first = self._first_with_line[_first_line(entry)]
+        same = first is not entry and (first.stamp, first.speaker) == (entry.stamp, entry.speaker)
+        return same and self._said[_first_line(entry)] <= _MOST_COPIES
 
     def _is_foreign(self, run: range, turn: int) -> bool:
         """At least half of it is by people who say nothing else."""
@@ -151,6 +154,10 @@ class _Pastes:
     @cached_property
     def _spoken(self) -> Counter[str]:
         return Counter(entry.speaker for entry in self.entries)
+
+    @cached_property
+    def _said(self) -> Counter[str]:
+        return Counter(map(_first_line, self.entries))
 
     @cached_property
     def _first_with_line(self) -> dict[str, Entry]:

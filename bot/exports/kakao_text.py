@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from bot.exports.chat import Chat
-from bot.exports.kakao_gaps import Context, Gap
+from bot.exports.kakao_gaps import Context, Gap, is_only_text
 from bot.exports.kakao_layouts import Layout
 from bot.exports.kakao_lookalikes import Entry, with_pastes_folded, without_split_notices
 from bot.exports.kakao_notices import UNKNOWN_SPEAKER, speech
@@ -91,6 +91,9 @@ class _Reader:
         self, entries: list[Entry], lines: list[str], number: int, day: date | None, clock: time | None
     ) -> None:
         """For the lines above line `number`, which is a message line of that day and time, or the end."""
+        if entries and is_only_text(text := "\n".join(["", *lines])):
+            entries[-1].text += text.rstrip()
+            return
         self.context.begun = bool(entries)
         gap = Gap(self.context, lines, day, clock)
         gap.judge()

@@ -259,6 +259,11 @@ def test_messages_slightly_out_of_order_stay_messages():
     assert [speaker for speaker, _ in turns(export)] == ["가", "나", "다"]
 
 
+def test_a_clock_that_turns_back_among_members_folds_nothing():
+    hour = [f"[{name}] [오전 1:{minute}] ㅋㅋ" for name, minute in zip("가나가", (10, 30, 50), strict=True)]
+    assert len(turns(WINDOWS + "\n".join(hour * 2))) == 6
+
+
 def test_a_date_line_repeated_within_a_day_is_dropped():
     stamp = "2024년 9월 10일 오후 3:00"
     export = f"{ANDROID}2024년 9월 10일 오전 9:00, 가 : 하나\n\n{stamp}\n{stamp}, 나 : 둘"
