@@ -132,6 +132,7 @@ class Database:
             f"Cannot use the database {self.place} ({cause}): check {setting}, "
             "and that the database is reachable, writable and has free space.",
             misconfigured=bool(_MISCONFIGURED.search(cause)),
+            locked=cause == "database is locked",
         )
 
 

@@ -2,6 +2,7 @@
 
 import math
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from storage.chats import Chats
 from storage.cipher import Cipher
 from storage.consents import Consents
 from storage.database import REVISION, Database, lock, migrate, revision_of, upsert
-from storage.errors import Superseded
+from storage.errors import StoreUnavailable, Superseded
 from storage.jobs import Jobs, Stage
 from storage.keys import is_keyed, unlock
 from storage.messages import Messages, Selection, sent_at
@@ -25,6 +26,8 @@ from storage.set_aside import SetAside
 from storage.summaries import Summaries
 from summarizer.message import Message
 
+MIGRATION_WAIT_SECONDS = 120
+"""For another process that is migrating the same file, which takes far longer than any other write."""
 RECEIPT_DAYS = 7
 """Longer than any platform keeps redelivering, and as long as a post's button works."""
 
@@ -148,15 +151,24 @@ class Store:
     def __init__(self, database: Database, secret_key: str | None, key_file: Path) -> None:
         self.database = database
         try:
-            with self.database.transaction(write=False) as connection:
-                current = revision_of(connection) == REVISION and is_keyed(connection)
-            with self.database.transaction(write=not current) as connection:
-                if not current:
-                    migrate(connection)
-                self.cipher = unlock(connection, secret_key, key_file)
+            self.cipher = self._open(secret_key, key_file)
         except BaseException:
             self.close()
             raise
+
+    def _open(self, secret_key: str | None, key_file: Path) -> Cipher:
+        give_up_at = time.monotonic() + MIGRATION_WAIT_SECONDS
+        while True:
+            try:
+                with self.database.transaction(write=False) as connection:
+                    current = revision_of(connection) == REVISION and is_keyed(connection)
+                with self.database.transaction(write=not current) as connection:
+                    if not current:
+                        migrate(connection)
+                    return unlock(connection, secret_key, key_file)
+            except StoreUnavailable as error:
+                if not error.locked or time.monotonic() > give_up_at:
+                    raise
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:

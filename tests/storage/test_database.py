@@ -1,7 +1,7 @@
 import os
 import sqlite3
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import psycopg
@@ -12,7 +12,7 @@ from sqlalchemy import exc
 
 from bot.folders import key_path
 from bot.settings import load_settings
-from bot.stores import open_store
+from bot.stores import open_database, open_store
 from storage import schema
 from storage.database import REVISION, Database, revision_of, sqlite_file
 from storage.errors import StoreUnavailable
@@ -162,3 +162,15 @@ def test_a_frozen_writer_loses_its_locks(postgres, monkeypatch):
             frozen.chats.find(CHAT).title = "too late"
             add(store, message(1))
         assert texts(store) == ["text 1"]
+
+
+def test_opening_outwaits_another_process_s_slow_migration(monkeypatch):
+    monkeypatch.setattr("storage.database.LOCK_WAIT_SECONDS", 0.01)
+    other = open_database(load_settings())
+    with closing(other), ThreadPoolExecutor() as threads:
+        with other.transaction(write=True):
+            opening = threads.submit(open_store, load_settings())
+            assert not wait([opening], timeout=0.3).done
+        with opening.result() as store:
+            add(store, message(1))
+            assert texts(store) == ["text 1"]
