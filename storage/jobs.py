@@ -197,7 +197,8 @@ class Jobs:
         self._update(unposted, stage=Stage.WRITE.value, document=None)
 
     def _keyed(self, chat: str, key: str) -> int | None:
-        return self._connection.scalar(_HAS, {"chat": chat, "key": self._cipher.tag(key)})
+        found: int | None = self._connection.scalar(_HAS, {"chat": chat, "key": self._cipher.tag(key)})
+        return found
 
     def _update(self, *conditions: ColumnElement[bool], **values: Any) -> int:
         return self._connection.execute(update(jobs).where(*conditions).values(**values)).rowcount

@@ -101,6 +101,10 @@ class Messages:
         query = _COLUMNS.where(*self._where(chat, selection)).order_by(*_OLDEST_FIRST)
         return self._open(chat, self._connection.execute(query.execution_options(yield_per=2000)))
 
+    def count(self, chat: str, selection: Selection) -> int:
+        query = select(func.count()).select_from(messages).where(*self._where(chat, selection))
+        return self._connection.scalar(query) or 0
+
     def blanked(self, chat: str) -> dict[str, float]:
         """When each erased or refused message was sent, by id."""
         query = select(messages.c.id, messages.c.sent_at).where(

@@ -106,8 +106,9 @@ class _Batch:
         if not event.past:
             presence.see_activity(desk, sent_at(message), message.thread if event.forum else None)
         if desk.rules.serves(chat):
+            chat.title = event.title or chat.title
             if not event.past:
-                chat.title, chat.forum = event.title or chat.title, event.forum
+                chat.forum = event.forum
                 newcomers.remind(desk, message)
             self.unstored.append((desk, event))
 
@@ -150,8 +151,9 @@ class _Batch:
         self.store.edit(chat, event.message, event.time)
 
     def deleted(self, desk: Desk, event: Deleted) -> None:
-        erased = self.store.erase(desk.chat, Selection(id=event.message_id))
-        if not erased and desk.rules.serves(desk.chat):
+        if self.store.erase(desk.chat, Selection(id=event.message_id)):
+            schedule.recount(desk)
+        elif desk.rules.serves(desk.chat):
             # It may have overtaken its message.
             unseen = Message(event.message_id, datetime.fromtimestamp(event.sent_at, UTC), "", "")
             self.store.messages.add([Arrival(desk.chat, unseen, keep=False)])

@@ -20,6 +20,19 @@ _UNITS = {
     **dict.fromkeys(["d", "day", "days", "일"], DAY),
     **dict.fromkeys(["w", "week", "weeks", "주"], 7 * DAY),
 }
+DAYS_AGO = {"today": 0, "오늘": 0, "yesterday": 1, "어제": 1}
+_ONE_UNIT = {
+    "hour": "1h",
+    "day": "1d",
+    "week": "1w",
+    "한시간": "1h",
+    "하루": "1d",
+    "이틀": "2d",
+    "일주일": "1w",
+}
+_AROUND_PERIOD = re.compile(
+    r"(?:(?:of|for|the|last|past) |(?:최근|지난) ?)*(.+?)(?: ?(?:동안|치|간(?<!시간)))?"
+)
 _ENGLISH_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKDAYS = {
     spelling: number
@@ -39,6 +52,12 @@ def read_duration(text: str) -> float | None:
     """In seconds, and more than none."""
     found = re.fullmatch(r"([0-9]{1,4}(?:\.[0-9])?) ?(\w+)", text)
     return (float(found[1]) * _UNITS.get(found[2], 0) or None) if found else None
+
+
+def bare_period(text: str) -> str:
+    """`the last 3 hours` and `최근 3시간 동안` without the words around them, and `하루` as `1d`."""
+    found = _AROUND_PERIOD.fullmatch(text)
+    return _ONE_UNIT.get(found[1].replace(" ", ""), found[1]) if found else text
 
 
 def read_clock(text: str) -> time | None:

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.chats.desk import Desk
 from bot.events import Command
 from bot.platforms.base import Audience, Destination
-from bot.render.document import Button, Document, text_document
+from bot.render.document import Document, text_document
 
 MOST_WAITING_POSTS = 20
 """Past this, replies are left unsaid: at a platform's pace they would bury the summaries."""
@@ -49,9 +49,6 @@ class Call:
             self.told_presser = text
         else:
             self.show(text_document(text))
-
-    def ask(self, text: str, *buttons: Button) -> None:
-        self.show(text_document(text, buttons))
 
     def show(self, document: Document, audience: Audience = Audience.ASKER) -> None:
         """Answers a typed command with a new post, and a button by overwriting its post."""

@@ -9,24 +9,27 @@ from bot.commands.arguments import read_count
 from bot.commands.call import Call, Refusal
 from bot.commands.names import words_of
 from bot.commands.setting_values import describe_consent
+from bot.events import FORWARDED
 from bot.jobs import schedule
 from bot.render.document import Button, text_document
+from bot.render.layout import titled
 from storage.chat import Chat, Erasure
 from storage.messages import Selection
 
 CONFIRM_WITHIN = 600
+NAMED_FROM_LAST = 20
 
 
 def optout(call: Call) -> None:
     desk, user = call.desk, call.command.user
-    desk.store.consents.choose(desk.chat.key, user, False, call.command.time)
+    _choose(call, agreed=False)
     _erase_from(call, desk.chat, Selection(user=user))
     call.tell(desk.say("opted_out"))
 
 
 def optin(call: Call) -> None:
     desk = call.desk
-    desk.store.consents.choose(desk.chat.key, call.command.user, True, call.command.time)
+    _choose(call, agreed=True)
     call.tell(desk.say("opted_in" if desk.rules.consent_in(desk.chat) else "opted_in_early"))
 
 
@@ -70,6 +73,12 @@ def forget(call: Call) -> None:
             raise Refusal("usage_forget")
 
 
+def _choose(call: Call, agreed: bool) -> None:
+    chat, user = call.desk.chat, call.command.user
+    call.desk.store.consents.choose(chat.key, user, agreed, call.command.time)
+    chat.newcomers = [other for other in chat.newcomers if other != user]
+
+
 def _forget_everywhere(call: Call) -> None:
     """Also serves those who have left a group, and can no longer ask there."""
     command, store = call.command, call.desk.store
@@ -77,12 +86,15 @@ def _forget_everywhere(call: Call) -> None:
         raise Refusal("group_only")
     groups = store.chats.load(store.messages.chats_of(command.chat, command.user))
     count = sum(_erase_from(call, group, Selection(user=command.user)) for group in groups)
-    call.tell(call.desk.say("forgotten", count=count))
+    _report(call, count)
 
 
 def _erase(call: Call, selection: Selection) -> None:
-    count = _erase_from(call, call.desk.chat, selection)
-    call.show(text_document(call.desk.say("forgotten", count=count)))
+    _report(call, _erase_from(call, call.desk.chat, selection))
+
+
+def _report(call: Call, count: int) -> None:
+    call.show(text_document(call.desk.say("forgotten" if count else "nothing_stored", count=count)))
 
 
 def _erase_from(call: Call, chat: Chat, selection: Selection) -> int:
@@ -102,7 +114,9 @@ def _propose_member(call: Call, name: str) -> None:
     user = command.mentioned_user or (_member_named(call.desk, name) if name else replied)
     if user is None:
         raise Refusal("member_unknown")
-    _propose(call, call.desk.say("confirm_member"), user=user)
+    latest = call.desk.store.messages.read(command.chat, Selection(user=user, last=NAMED_FROM_LAST))
+    names = [message.speaker for message in latest if not message.speaker.startswith(FORWARDED)]
+    _propose(call, call.desk.say("confirm_member"), user=user, name=names[-1] if names else "")
 
 
 def _member_named(desk: Desk, name: str) -> str | None:
@@ -111,13 +125,16 @@ def _member_named(desk: Desk, name: str) -> str | None:
     return users.pop() if len(users) == 1 else None
 
 
-def _propose(call: Call, question: str, last: int | None = None, user: str | None = None) -> None:
+def _propose(
+    call: Call, question: str, last: int | None = None, user: str | None = None, name: str = ""
+) -> None:
     call.require_admin()
     desk, token = call.desk, secrets.token_hex(4)
     # Only what exists now is erased, however much is said before the answer.
     desk.chat.erasure = Erasure(token, desk.now, desk.chat.arrivals, last, user)
     erase = Button(desk.say("button_erase"), f"forget confirm {token}")
-    call.ask(question, erase, Button(desk.say("button_cancel"), f"forget cancel {token}"))
+    document = text_document(question, (erase, Button(desk.say("button_cancel"), f"forget cancel {token}")))
+    call.show(titled(document, name))
 
 
 def _settle(call: Call, confirmed: bool, token: str) -> None:

@@ -34,10 +34,14 @@ def change(name: str, call: Call) -> None:
     schedule.plan(desk)
     if name == "retention":
         desk.store.expire(chat, desk.now)
+        desk.store.jobs.rewrite(chat.key)
+        schedule.recount(desk)
 
     lines = [desk.say("setting_changed", label=desk.say(f"label_{name}"), value=setting.describe(desk))]
-    if name in ("digest", "timezone", "retention"):
-        lines += _digest_remarks(desk)
+    if name in ("digest", "timezone"):
+        lines += _next_digest(desk)
+    if name in ("digest", "retention"):
+        lines += _retention_warning(desk)
     if call.command.pressed and name != "consent":
         call.tell(lines[0])
         show(call)
@@ -54,7 +58,7 @@ def show(call: Call) -> None:
         label, value = Span(f"{desk.say(f'label_{name}')}: "), Span(setting.describe(desk), Style.BOLD)
         how = (Span(f"  {desk.rules.command_prefix}{name}", Style.OWN),) if name in changeable(desk) else ()
         lines.append(Line((label, value, *how)))
-    remarks = _digest_remarks(desk)
+    remarks = _next_digest(desk) + _retention_warning(desk)
     if chat.blind:
         remarks.append(desk.say("privacy_mode"))
     if chat.failure:
@@ -65,13 +69,15 @@ def show(call: Call) -> None:
     call.show(Document((Section("text", tuple(lines)), *notes), _buttons(desk)))
 
 
-def _digest_remarks(desk: Desk) -> list[str]:
-    preferences, due = desk.chat.preferences, desk.chat.next_digest_at
-    if due is None:
-        return []
-    too_short = preferences.digest_weekday is not None and (preferences.retention_days or 7) < 7
-    next_digest = desk.say("next_digest", time=f"{_moment(desk, due)} ({desk.timezone.key})")
-    return [next_digest, desk.say("retention_cuts_digest")] if too_short else [next_digest]
+def _next_digest(desk: Desk) -> list[str]:
+    due = desk.chat.next_digest_at
+    return [desk.say("next_digest", time=f"{_moment(desk, due)} ({desk.timezone.key})")] if due else []
+
+
+def _retention_warning(desk: Desk) -> list[str]:
+    preferences = desk.chat.preferences
+    weekly = preferences.digest_time is not None and preferences.digest_weekday is not None
+    return [desk.say("retention_cuts_digest")] if weekly and (preferences.retention_days or 7) < 7 else []
 
 
 def _moment(desk: Desk, at: float) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 
 from bot.chats import notices
 from bot.chats.desk import Desk
-from bot.commands.arguments import LENGTHS, read_count, read_duration
+from bot.commands.arguments import DAYS_AGO, LENGTHS, bare_period, read_count, read_duration
 from bot.commands.call import Call, Effect, Refusal
 from bot.jobs.payloads import DESTINATION, REQUEST, Request
 from bot.jobs.schedule import DEFAULT_AT_LEAST
@@ -18,8 +18,6 @@ from summarizer.options import Length
 
 PER_MEMBER, PER_CHAT, RATE_SECONDS = 8, 15, 60
 MOST_CATCHUPS = 10
-
-_DAYS_BACK = {"today": 0, "오늘": 0, "yesterday": 1, "어제": 1}
 
 
 def summary(call: Call) -> None:
@@ -92,15 +90,16 @@ def _default_request(call: Call, group: Desk, length: Length | None) -> Request:
 
 def _period(call: Call, selection: Selection, text: str) -> Selection:
     now, timezone = call.command.time, call.desk.timezone
-    if count := read_count(text):
+    if count := read_count(bare_period(text)):
         return replace(selection, since=None, last=count)
-    if seconds := read_duration(text):
+    if seconds := read_duration(bare_period(text)):
         return replace(selection, since=now - seconds)
-    if text not in _DAYS_BACK:
+    name = text.removeprefix("since ").removesuffix("부터").strip()
+    if name not in DAYS_AGO:
         raise Refusal("usage_summary")
-    day = datetime.fromtimestamp(now, timezone).date() - timedelta(days=_DAYS_BACK[text])
+    day = datetime.fromtimestamp(now, timezone).date() - timedelta(days=DAYS_AGO[name])
     since, until = (datetime.combine(day + timedelta(days=n), time(), timezone).timestamp() for n in (0, 1))
-    return replace(selection, since=since, until=until)
+    return replace(selection, since=since, until=until if name == text else None)
 
 
 def _served(call: Call, keys: list[str]) -> list[Desk]:

@@ -57,7 +57,7 @@ def read_assignment(
     if language not in LANGUAGES:
         language = language_of(chat, request.app_language)
     starts = [request.selection.since or request.asked_at, *map(sent_at, window.messages[:1])]
-    since = max(min(starts), chat.active_since or 0)
+    since = max(min(starts), chat.active_since or 0, chat.kept_since(now) or 0)
     gaps = gaps_within(store, chat.platform, since, request.selection.until or request.asked_at)
     own = (
         store.messages.read(chat.key, Selection(user=request.member, last=OWN_MESSAGES))

@@ -46,7 +46,7 @@ class Deliveries:
         with self.store.writing() as store:
             # The chat is locked before its job, as everywhere, so that PostgreSQL meets no deadlock.
             found = store.jobs.find(job_id)
-            desk = found and self._desk(store, found)
+            desk = self._desk(store, found) if found else None
             if desk is None:
                 store.jobs.drop(job_id)
                 return None

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from bot.jobs.assignment import Assignment
 from bot.jobs.window import MOST_MESSAGES
 from bot.locales import say_period
-from bot.render.document import Button, Document, Section, text_document, text_section
-from bot.render.layout import lay_out, title_line
+from bot.render.document import Button, Document, text_document, text_section
+from bot.render.layout import lay_out, titled
 from summarizer.digest import Digest, Point
 from summarizer.highlights import waiting_for
 
@@ -36,10 +36,8 @@ def summary_post(work: Assignment, digest: Digest, now: float) -> Document:
 
 def empty_post(work: Assignment, now: float) -> Document:
     document = text_document(_why_empty(work, now), *((button,) for button in _agree(work)))
-    if not (title := _title(work)):
-        return document
     # In private, several groups may answer at once.
-    return replace(document, sections=(Section("header", (title_line(title),)), *document.sections))
+    return titled(document, _title(work))
 
 
 def _title(work: Assignment) -> str:

@@ -1,13 +1,11 @@
 """When a chat is owed a threshold post, a digest, or preparation. Its next such moment is `Chat.wake_at`."""
 
 import math
-from dataclasses import replace
 
 from bot.chats import notices
 from bot.chats.desk import Desk
 from bot.jobs.calendar import after_quiet_hours, last_time, next_time
 from bot.jobs.payloads import Request
-from bot.jobs.window import MOST_MESSAGES
 from bot.platforms.base import Destination
 from storage.chat import DAY, Quiet, Unsummarized
 from storage.jobs import Lane
@@ -41,11 +39,10 @@ def count_message(desk: Desk, message: Message, arrival: int) -> None:
 
 
 def recount(desk: Desk) -> None:
-    """After an erasure, so that a threshold post does not come for a handful of messages."""
+    """After an erasure or a digest, so that a threshold post does not come for a handful of messages."""
     chat = desk.chat
     for room, waiting in chat.unsummarized.items():
-        remaining = replace(_unsummarized(desk, room), last=min(waiting.count, MOST_MESSAGES))
-        waiting.count = len(desk.store.messages.read(chat.key, remaining))
+        waiting.count = min(waiting.count, desk.store.messages.count(chat.key, _unsummarized(desk, room)))
     plan(desk)
 
 
@@ -176,9 +173,14 @@ def _order_digest(desk: Desk) -> None:
         )
         desk.order(request, Destination(thread=room or None), Lane.AUTOMATIC)
         chat.automatic_post_at = desk.now
+    # A threshold post that is still held back would only say all that again, an hour later.
+    for room in _full_rooms(desk):
+        if (waiting := chat.unsummarized[room]).since >= since or chat.digested_until:
+            waiting.since = max(waiting.since, until)
     chat.digested_until = until
     chat.next_digest_at = next_time(until, preferences.digest_time, preferences.digest_weekday, desk.timezone)
     chat.digest_prepared = False
+    recount(desk)
 
 
 def _order_threshold_posts(desk: Desk) -> None:

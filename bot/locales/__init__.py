@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 LANGUAGES = ("ko", "en")
+_NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 
 
 @cache
@@ -24,8 +25,8 @@ def say(language: str, key: str, **values: object) -> str:
 
 def say_day(language: str, day: date, today: date | None = None) -> str:
     """Without `today`, the day is written in full, since it may be read at any time."""
-    if today and (today - day).days in (0, 1):
-        return say(language, "today" if day == today else "yesterday")
+    if today and (name := _NEAR_DAYS.get((day - today).days)):
+        return say(language, name)
     words = catalog(language)
     return say(
         language,

@@ -7,8 +7,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from aiolimiter import AsyncLimiter
-
 LOOK_AGAIN_AFTER = 0.05
 
 
@@ -16,7 +14,7 @@ LOOK_AGAIN_AFTER = 0.05
 class Pace:
     """How fast the platform lets the bot post."""
 
-    per_second: float = 1000
+    per_second: int = 1000
     chat_gap: float = 0
     chat_per_minute: int = 1000
 
@@ -24,8 +22,9 @@ class Pace:
 class Pacer:
     def __init__(self, pace: Pace) -> None:
         self._pace = pace
-        # One at a time, evenly: a bucket that allowed bursts could put twice the rate into one second.
-        self._overall = AsyncLimiter(1, 1 / pace.per_second)
+        # A place is free again a second after its post was answered. Pacing by the time of sending would let
+        # posts that the network held up reach the platform within one second with the next ones.
+        self._places = asyncio.Semaphore(pace.per_second)
         self._posted: dict[str, deque[float]] = {}
         self._held_until: dict[str, float] = {}
         self._posting: set[str] = set()
@@ -44,8 +43,11 @@ class Pacer:
             await asyncio.sleep(max(rest, LOOK_AGAIN_AFTER))
         self._posting.add(chat)
         try:
-            async with self._overall:
+            await self._places.acquire()
+            try:
                 yield
+            finally:
+                asyncio.get_running_loop().call_later(1, self._places.release)
         finally:
             self._posting.remove(chat)
             self._note_post(chat)

@@ -1,6 +1,7 @@
 """The one layout of a digest."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from itertools import chain
 from zoneinfo import ZoneInfo
@@ -49,7 +50,13 @@ def one_line(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
-def title_line(title: str) -> Line:
+def titled(document: Document, title: str) -> Document:
+    """The title may be a member's text, or empty."""
+    heading = (Section("header", (_title_line(title),)),) if title else ()
+    return replace(document, sections=(*heading, *document.sections))
+
+
+def _title_line(title: str) -> Line:
     return Line((Span(one_line(title, LONGEST_TITLE), Style.BOLD),))
 
 
@@ -81,7 +88,7 @@ class _Layout:
         if left_out := sum(not topic.shown for topic in digest.topics):
             parts.append(say(language, "topics_left_out", count=left_out))
         coverage = Line((Span(" · ".join(parts), Style.MUTED),))
-        heading = (title_line(title),) if title else ()
+        heading = (_title_line(title),) if title else ()
         return Section("header", (*heading, coverage))
 
     def topic(self, number: int, topic: Topic) -> Section:

@@ -15,7 +15,9 @@ _ACCENTS = {"topic": "cyan", "highlights": "magenta"}
 
 
 def to_terminal(document: Document) -> RenderableType:
-    parts = [part for section in document.sections for part in (Text(), *_section(section))]
+    parts: list[RenderableType] = []
+    for section in document.sections:
+        parts += [Text(), *_section(section)]
     return Group(*parts[1:])
 
 

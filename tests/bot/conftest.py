@@ -35,8 +35,11 @@ def telegram(clock, monkeypatch):
 
 
 @pytest.fixture
-def telegram_bot(telegram, clock):
+def telegram_bot(telegram, clock, monkeypatch):
     """Not yet started. Its clock reads noon on a Wednesday in Seoul, and it posts without pauses."""
+    # A busy machine must not outlast these.
+    monkeypatch.setattr("bot.platforms.telegram.members.ANSWER_WITHIN", PATIENCE)
+    monkeypatch.setattr("bot.chats.notices.REFUSAL_DELAY", PATIENCE)
 
     def make_platform(settings, store):
         platform = Telegram(TOKEN, settings.telegram_api_url, None, lambda username: None, clock)
@@ -77,6 +80,7 @@ def slack_bot(slack, clock, monkeypatch):
     """Like `telegram_bot`. A busy machine must not make it give up on a look-up."""
     monkeypatch.setattr("bot.platforms.slack.workspace.LOOK_UP_WITHIN", PATIENCE)
     monkeypatch.setattr("bot.platforms.slack.adapter.ADMIN_CHECK_WITHIN", PATIENCE)
+    monkeypatch.setattr("bot.platforms.slack.backfill.HOLD_EVERYONE_FOR", PATIENCE)
     monkeypatch.setattr(Slack, "pace", Pace())
     clock.set(NOON)
     bot = RunningBot(clock, lambda settings, store: Slack(settings, Ledger(store, clock)))

@@ -54,6 +54,7 @@ class FakeSlack(Workspace):
         self.in_flight = 1
         self.unacknowledged = {}
         self.acknowledged = {}
+        self.on_acknowledged = lambda: None
         self.connections = 0
         self._numbers = count(1)
         self._responses = {}
@@ -140,6 +141,7 @@ class FakeSlack(Workspace):
             del self.unacknowledged[key]
             self._sent.discard(key)
             self._pushed.set()
+            self.on_acknowledged()
 
     def _apps_connections_open(self):
         return {"url": self.url.replace("http", "ws") + "/socket"}

@@ -8,6 +8,8 @@ from telegram.error import BadRequest
 from bot.platforms.telegram.entries import is_in_chat
 from storage.chat import native_id
 
+ANSWER_WITHIN = 5
+"""Every later update waits for the answer."""
 _ADMINS = (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
 
 
@@ -28,4 +30,4 @@ async def is_member(bot: Bot, chat: str, user: str) -> bool:
 
 async def _ask(bot: Bot, method: str, chat: str, **more: int) -> Any:
     """As plain JSON: the SDK's objects insist on every right that its own version of the API lists."""
-    return await bot.do_api_request(method, {"chat_id": native_id(chat), **more}, read_timeout=5)
+    return await bot.do_api_request(method, {"chat_id": native_id(chat), **more}, read_timeout=ANSWER_WITHIN)

@@ -58,9 +58,9 @@ def test_quiet_hours_hold_a_threshold_post_until_they_end(group):
     group.command(ADMIN, "quiet 23:00-07:30")
     wait_until(group, "2027-03-10 23:30")
     chatter(group, 12)
-    wait_until(group, "2027-03-11 07:29")
+    wait_until(group, "2027-03-11 07:00")
     assert digests(group) == []
-    group.wait(120)
+    group.wait(HOUR)
     assert digests(group) == [12]
 
 
@@ -77,18 +77,32 @@ def test_changes_hold_in_message_order(group):
 
 def test_the_daily_digest_covers_its_whole_period_whatever_else_was_posted(group):
     group.command(ADMIN, "threshold 10")
-    chatter(group, 12)
+    chatter(group, 10)
     group.wait(5)
-    wait_until(group, "2027-03-11 08:59")
-    chatter(group, 2)
+    wait_until(group, "2027-03-11 08:50")
+    chatter(group, 4)
     group.wait(10)
-    assert digests(group) == [12]
-    group.wait(60)
-    assert digests(group) == [12, 14]
+    assert digests(group) == [10]
+    group.wait(600)
+    assert digests(group) == [10, 14]
     assert group.posts[-1].text.startswith("Daily digest")
     chatter(group, 3)
     group.wait(DAY)
-    assert digests(group) == [12, 14, 3]
+    assert digests(group) == [10, 14, 3]
+
+
+def test_a_digest_stands_for_a_threshold_post_that_was_still_held_back(group):
+    group.command(ADMIN, "threshold 10")
+    group.command(ADMIN, "quiet 23:00-11:00")
+    wait_until(group, "2027-03-10 23:30")
+    chatter(group, 12)
+    wait_until(group, "2027-03-11 09:30")
+    chatter(group, 9)
+    wait_until(group, "2027-03-11 12:00")
+    assert digests(group) == [12]
+    chatter(group, 1)
+    group.wait(5)
+    assert digests(group) == [12, 10]
 
 
 def test_an_empty_day_is_silent(group):
@@ -115,10 +129,11 @@ def test_a_digest_missed_in_downtime_comes_once_and_holds_the_backlog(group):
 def test_a_weekly_digest(group):
     assert "Next digest: Mon 15 Mar 18:00" in _in_english(group, "digest mon 6pm").text
     chatter(group, 4)
-    wait_until(group, "2027-03-15 17:59")
+    wait_until(group, "2027-03-15 17:50")
     chatter(group, 2)
+    group.settle()
     assert digests(group) == []
-    group.wait(120)
+    group.wait(610)
     assert digests(group) == [6]
     assert group.posts[-1].text.startswith("Weekly digest")
 
@@ -128,9 +143,9 @@ def test_the_digest_keeps_its_hour_when_the_clocks_change(group):
     group.command(ADMIN, f"timezone {zone}")
     wait_until(group, "2027-03-13 09:30", zone)
     chatter(group, 4)
-    wait_until(group, "2027-03-14 08:58", zone)
+    wait_until(group, "2027-03-14 08:50", zone)
     assert digests(group) == []
-    group.wait(180)
+    group.wait(610)
     assert digests(group) == [4]
 
 
@@ -171,11 +186,11 @@ def test_a_failure_that_persists_shows_in_the_log_and_the_settings(group, caplog
     group.break_posting()
     for seconds in (DAY, 10, 10):
         group.wait(seconds)
+    group.wait(-HOUR)  # The next try must not come first.
     group.break_posting(False)
-    group.bot.clock.offset -= 60  # The next try must not come first.
     assert "could not be delivered" in group.command("Mina", "settings").text
     assert "will be tried again" in caplog.text
-    group.wait(HOUR)
+    group.wait(2 * HOUR)
     assert digests(group) == [4]
     assert "could not be delivered" not in group.command("Mina", "settings").text
 

@@ -72,7 +72,9 @@ def test_an_admin_erases_the_last_few_or_one_member_or_cancels(group):
     group.press(ADMIN, group.command(ADMIN, "forget chat 2"), "Erase")
     assert stored(group) == ["one", "two"]
     assert "could not tell which member" in group.command(ADMIN, "forget member Nobody").text
-    group.press(ADMIN, group.command(ADMIN, "forget member joon ho"), "Erase")
+    question = group.command(ADMIN, "forget member joon ho")
+    assert "Joon Ho" in question.text
+    group.press(ADMIN, question, "Erase")
     assert stored(group) == ["one"]
 
 

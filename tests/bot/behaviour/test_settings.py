@@ -18,7 +18,7 @@ def test_settings_show_every_default(group):
         "daily at 09:00",
         "Asia/Seoul",
         "30 days",
-        "Thu 11 Mar 09:00",
+        "Tomorrow 09:00",
     ):
         assert shown in text
 

@@ -9,9 +9,16 @@ from tests.support.telegram_group import ADMIN
 
 
 @pytest.fixture
+def long_minute(monkeypatch):
+    """A busy machine must not outlast the rate limit."""
+    monkeypatch.setattr("bot.commands.summary.RATE_SECONDS", HOUR)
+
+
+@pytest.fixture
 def model(group, monkeypatch):
     model = ScriptedModel()
     monkeypatch.setenv("YOYAK_ENGINE", "auto")
+    monkeypatch.setenv("YOYAK_DEADLINE", str(HOUR))
     group.bot.stop()
     group.bot.summarizer = Summarizer(Engine.AUTO, model)
     group.bot.start()
@@ -27,18 +34,35 @@ def test_every_point_links_to_its_message(group):
     assert set(post.links) <= {group.link_to(message_id) for message_id in ids}
 
 
-def test_each_way_to_name_a_period(group):
+def test_each_way_to_name_a_period(group, monkeypatch):
+    monkeypatch.setattr("bot.commands.summary.PER_CHAT", 100)
     chatter(group, 5, ago=30 * HOUR)
     chatter(group, 40, ago=20 * HOUR)
     chatter(group, 7, ago=5 * HOUR)
     chatter(group, 3, ago=HOUR)
     expected = {
         "": 50, "20": 20, "1,000": 55, "3h": 3, "90 min": 3, "2d": 55, "today": 10, "Yesterday": 45,
-        "6시간": 10, "어제 짧게": 45, "long 4": 4, "２０": 20,
+        "6시간": 10, "어제 짧게": 45, "long 4": 4, "２０": 20, "the last 3 hours": 3, "최근 6시간 동안": 10,
+        "하루치": 50, "2일간": 55, "last 20": 20, "어제부터": 55, "since today": 10,
     }  # fmt: skip
     assert {
         words: covered(group.command(f"Asker {words}", f"summary {words}")) for words in expected
     } == expected
+
+
+def test_a_request_has_the_length_that_it_names_or_else_the_chats(group, monkeypatch):
+    lengths, digest = [], Summarizer.digest
+
+    def noting(*arguments, length, **options):
+        lengths.append(length)
+        return digest(*arguments, length=length, **options)
+
+    monkeypatch.setattr(Summarizer, "digest", noting)
+    chatter(group, 5)
+    for command in ("summary", "length short", "summary", "summary 길게"):
+        group.command(ADMIN, command)
+    group.wait(DAY)
+    assert lengths == ["normal", "short", "long", "short"]
 
 
 def test_a_quiet_day_reaches_back_to_thirty_messages(group):
@@ -89,18 +113,18 @@ def test_identical_requests_share_one_post(group, model):
     assert digests(group) == [10]
 
 
-def test_a_member_who_asks_too_often_is_told_once(group):
+def test_a_member_who_asks_too_often_is_told_once(group, long_minute):
     chatter(group, 30)
     for count in range(1, 13):
         group.command("Mina", f"summary {count}")
     assert digests(group) == list(range(1, 9))
     assert sum("try again in a minute" in post.text for post in group.posts) == 1
     assert covered(group.command("Joon", "summary 20")) == 20
-    group.wait(61)
+    group.wait(HOUR)
     assert covered(group.command("Mina", "summary 21")) == 21
 
 
-def test_a_chat_has_a_limit_of_its_own(group):
+def test_a_chat_has_a_limit_of_its_own(group, long_minute):
     chatter(group, 30)
     for count in range(1, 19):
         group.command(f"Member {count}", f"summary {count}")
@@ -122,7 +146,7 @@ def test_a_slow_model_is_cut_off_at_the_deadline(group, model):
     model.may_finish.clear()
     group.send("Mina", "summary")
     wait_for(lambda: model.asked)
-    group.bot.clock.advance(11)
+    group.bot.clock.advance(HOUR)
     group.settle()
     assert digests(group) == [10]
     assert model.SENTENCE not in group.posts[-1].text

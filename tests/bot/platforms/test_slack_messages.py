@@ -6,7 +6,8 @@ from storage.messages import Selection
 from tests.support.running import wait_for
 from tests.support.slack_group import SlackGroup
 from tests.support.slack_workspace import BOT, TEAM, Refused
-from tests.support.talk import HOUR, chatter, covered, stored
+from tests.support.talk import HOUR, chatter, covered, digests, stored
+from tests.support.telegram_group import ADMIN
 
 
 @pytest.fixture
@@ -250,3 +251,11 @@ def test_every_recorded_webhook(shared, slack, slack_bot, name, texts, answers):
     assert chat(channel).inviter == ("U00FAKEUSER1" if "joined" in name else None)
     with slack_bot.store.reading() as store:
         assert store.chats.keys() == [channel.key]
+
+
+def test_deleted_spam_brings_no_threshold_post(group):
+    group.command(ADMIN, "threshold 10")
+    group.delete(chatter(group, 9)[0])
+    chatter(group, 1)
+    group.wait(5)
+    assert not digests(group)

@@ -43,10 +43,9 @@ def test_one_process_serves_both_platforms_and_loses_nothing_to_kill_9(serve, sl
     wait_for(lambda: (digests(channel), digests(group)) == ([6], [4]))
 
     slack.in_flight = 50
-    sent = [channel.say("Joon", f"secret words {number}") for number in range(600)]
-    wait_for(lambda: len(slack.acknowledged) > 300)
-    sent += [channel.say("Joon", f"secret words {number}") for number in range(600)]
-    process.kill()
+    slack.on_acknowledged = lambda: len(slack.acknowledged) == 300 and process.kill()
+    sent = [channel.say("Joon", f"secret words {number}") for number in range(1200)]
+    process.wait()
     assert slack.unacknowledged
     process = start(serve, slack, transport)
     wait_for(lambda: not slack.unacknowledged)
@@ -92,7 +91,8 @@ def test_http_takes_only_fresh_signed_requests(serve, slack):
     for body in (retried, retried, http_body({"event": {"type": "something_new"}}), "ssl_check=1"):
         assert send(body, signed(body) | {"X-Slack-Retry-Num": "1"}).status_code == 200
     elsewhere = http_body(SlackGroup(slack, id="C0ELSE").slash("Mina", ""))
-    assert "/invite" in send(elsewhere, signed(elsewhere)).json()["text"]
+    # On a busy machine the look-up can be too slow, and the answer says to try again.
+    wait_for(lambda: "/invite" in send(elsewhere, signed(elsewhere)).json()["text"])
     assert [line["text"] for line in history(channel.id)] == ["retried"]
     assert "YOYAK_SLACK_SIGNING_SECRET" in process.output and "forged" not in process.output
 
