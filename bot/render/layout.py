@@ -121,18 +121,18 @@ class _Layout:
                 remarks.append(f"→ {one_line(item.owner, LONGEST_NAME)}")
             if item.due and item.due not in item.text:
                 remarks.append(f"({say(self.language, 'due', due=one_line(item.due, LONGEST_NAME))})")
-        return self.point(Point(item.text, item.sources, speaker), " ".join(remarks))
+        return self.point(Point(item.text, item.sources, speaker, item.answers), " ".join(remarks))
 
     def point(self, point: Point, remark: str = "") -> Iterator[Span]:
         if point.speaker is None:
             yield Span(one_line(point.text, LONGEST_POINT))
         else:
             yield from _quotation(point)
+        if remark:
+            yield Span(f" {remark}")
         if point.answers:
             yield Span(" ↩ ", Style.MUTED)
             yield from _quotation(point.answers)
-        if remark:
-            yield Span(f" {remark}")
         yield from self.citation(point.sources[0], named=point.speaker is not None)
 
     def citation(self, message_id: str, named: bool) -> Iterator[Span]:

@@ -16,8 +16,8 @@ from summarizer.highlights.questions import find_questions
 from summarizer.highlights.reversals import still_standing
 from summarizer.highlights.rulings import mark_rulings
 from summarizer.highlights.setbacks import Setbacks
-from summarizer.highlights.tasks import find_tasks
-from summarizer.highlights.wording import is_clear, word
+from summarizer.highlights.tasks import Task, find_tasks
+from summarizer.highlights.wording import is_clear, question_replied_to, word
 from summarizer.message import Message
 
 _MOST_SOURCES = 3
@@ -48,7 +48,7 @@ def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: i
             for decision in _keep(decisions, limit, lambda item: item.weight, lambda item: item.quoted)
         ),
         actions=tuple(
-            Action(task.text, task.owner, task.due, _sources(task.evidence), task.evidence[0].speaker)
+            _action(task)
             for task in _keep(tasks, limit, lambda task: task.weight, lambda task: task.evidence[0])
         ),
         questions=tuple(
@@ -65,8 +65,17 @@ def find_highlights(topics: Sequence[Sequence[Message]], language: str, limit: i
 
 def _quote(chat: Conversation, decision: Decision) -> Point:
     text, matter, lines = word(chat, decision)
-    answers = Point(matter.quote(), _sources([matter]), matter.speaker) if matter else None
-    return Point(text, _sources(lines), decision.quoted.speaker, answers)
+    return Point(text, _sources(lines), decision.quoted.speaker, _whole(matter))
+
+
+def _action(task: Task) -> Action:
+    lines = task.evidence
+    question = question_replied_to(lines)
+    return Action(task.text, task.owner, task.due, _sources(lines), lines[0].speaker, _whole(question))
+
+
+def _whole(line: Line | None) -> Point | None:
+    return Point(line.quote(), _sources([line]), line.speaker) if line else None
 
 
 def _keep(

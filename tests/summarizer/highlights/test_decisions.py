@@ -176,3 +176,12 @@ def test_a_bare_value_comes_with_what_it_answers():
     assert decision == Point(
         "그럼 6200원", ("3", "1"), "가은", Point("라떼 가격은 6800 어떠냐", ("1",), "가은")
     )
+
+
+@pytest.mark.parametrize(
+    ("between", "question"), [("", "전부 환불 처리할까요?"), ("소율: 문의가 계속 들어와요\n", None)]
+)
+def test_a_ruling_comes_with_the_question_just_before_it(between, question):
+    script = f"태민: 전부 환불 처리할까요?\n{between}가은: 적립금 3천원씩 드리기로 합시다\n태민: 네 좋아요"
+    (decision,) = highlights_of(script).decisions
+    assert (decision.answers and decision.answers.text) == question

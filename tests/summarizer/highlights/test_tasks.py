@@ -1,6 +1,6 @@
 import pytest
 
-from summarizer.digest import Action
+from summarizer.digest import Action, Point
 from tests.support.highlights import highlights_of
 
 
@@ -144,3 +144,11 @@ def test_in_a_help_channel_only_a_step_with_a_date_is_a_task():
     assert highlights_of(request.format("")).actions
     assert not highlights_of(crowd + request.format("")).actions
     assert highlights_of(crowd + request.format(" by friday")).actions
+
+
+def test_a_task_comes_with_the_question_that_it_replies_to():
+    script = "가은: 겨울 산행 준비하자\n태민: 아이젠이 없는데 사야할까요\n소율{}: 사지마요 토욜에 들고갈게"
+    (replied,) = highlights_of(script.format(">2")).actions
+    assert replied.answers == Point("아이젠이 없는데 사야할까요", ("2",), "태민")
+    (merely_next,) = highlights_of(script.format("")).actions
+    assert merely_next.answers is None
