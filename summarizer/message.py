@@ -1,11 +1,13 @@
 """One thing that somebody said."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 _CROWD = 4
+# The longest chats that models are trained on.
+_ONE_CONVERSATION = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Message:
         }
 
 
-def is_crowd(messages: Iterable[Message]) -> bool:
-    """Among this many speakers subjects cross, and a model errs far more often."""
-    return len({message.speaker for message in messages}) >= _CROWD
+def is_crowd(messages: Sequence[Message], topics: int = 1) -> bool:
+    """Many speakers, and more than one short conversation. There subjects cross, and models err more."""
+    varied = topics > 1 or len(messages) > _ONE_CONVERSATION
+    return varied and len({message.speaker for message in messages}) >= _CROWD

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from summarizer.collector import collector_paused
 from summarizer.digest import Action, Point
 from summarizer.highlights import find_highlights
-from summarizer.message import Message
+from summarizer.message import Message, is_crowd
 from summarizer.text.language import detect_language
 from summarizer.text.words import Kind
 from summarizer.topics.lines import Line, read_lines
@@ -24,6 +24,7 @@ class Outline:
         whole_chat = split_topics(read_lines([*before, *messages]))
         in_window = ([line for line in topic if line.position >= len(before)] for topic in whole_chat)
         self.topics = sorted(filter(None, in_window), key=lambda topic: topic[0].position)
+        self.is_crowd = is_crowd([*before, *messages], len(whole_chat))
         self.language = detect_language(message.text for message in messages)
         self.highlights = find_highlights(
             [messages_of(topic) for topic in self.topics], self.language, highlights

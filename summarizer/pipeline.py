@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from summarizer.blending import blend
 from summarizer.digest import Digest, Point, Topic
-from summarizer.message import Message, is_crowd
+from summarizer.message import Message
 from summarizer.options import Engine, Length
 from summarizer.outline import Outline, messages_of
 from summarizer.quoting import Quoter, quote
@@ -48,7 +48,7 @@ class Summarizer:
         chosen = [outline.topics[at] for at in headings]
         written: Sequence[Written | None] = [None] * len(chosen)
         if self._writers is not None:
-            writing = Writing(self._writers, cache, stop, progress, is_crowd([*before, *messages]))
+            writing = Writing(self._writers, cache, stop, progress, outline.is_crowd)
             written = writing.write([messages_of(topic) for topic in chosen], outline.language)
         topics = self._show(chosen, list(headings.values()), written, outline.quoted, size, room)
         shown = dict(zip(headings, topics, strict=True))
@@ -73,7 +73,7 @@ class Summarizer:
         likely = outline.shown(SIZES[Length.NORMAL].topics)
         others = [at for size in SIZES.values() for at in outline.shown(size.topics)]
         possible = [at for at in dict.fromkeys(outline.latest(_LATEST_PREPARED) + others) if at not in likely]
-        writing = Writing(self._writers, cache, stop, in_crowd=is_crowd([*before, *messages]))
+        writing = Writing(self._writers, cache, stop, in_crowd=outline.is_crowd)
         for places in (likely, possible):
             topics = [messages_of(outline.topics[at]) for at in places]
             writing.write(topics, outline.language)

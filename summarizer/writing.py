@@ -134,6 +134,7 @@ def _grounded(
     # Its patterns take a tenth of a cold start to compile, which a digest of quotations is spared.
     from summarizer.grounding import ground
 
+    in_crowd = in_crowd or is_crowd(topic)
     points: list[Point] = []
     covered = {message.id for message in topic}
     for draft in drafts:
@@ -143,7 +144,7 @@ def _grounded(
         points += [point for point in held if terms(point.text).keys() not in told]
         if not held:
             covered -= {message.id for message in draft.messages}
-    return Written(model, points, frozenset(covered), in_crowd or is_crowd(topic))
+    return Written(model, points, frozenset(covered), in_crowd)
 
 
 def _key(writer: Writer, topic: _Messages, in_crowd: bool) -> str:

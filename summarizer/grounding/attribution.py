@@ -32,11 +32,7 @@ def unproven_person(claim: Claim, chat: Evidence) -> bool:
         closest += [said for said in chat.said.get(clause.verb, ()) if said.clause.about is About.SPEAKER]
         if not all(any(_vouches(said, name, clause, chat) for said in closest) for name in clause.names):
             return True
-        if (
-            chat.is_crowd
-            and not clause.reports
-            and not all(_is_involved(name, clause, chat) for name in clause.objects)
-        ):
+        if not clause.reports and not all(_is_involved(name, clause, chat) for name in clause.objects):
             return True
     return False
 

@@ -33,6 +33,7 @@ _LONGEST_CANDIDATE = 4000
 _SAME_WORDS = 0.8
 _REFUTED = ("wrong person", "negation", "only asked", "never agreed")
 _NEEDS_A_PERSON = re.compile(r"(?:He|She|His|Her)\b|그는|그녀")
+_SOMEBODY_ELSE = re.compile(r"\bhim\b")
 _LEANS_BACK = re.compile(
     r"(?:It|This|That|But|However|So|Therefore|Then)\b|그러나|하지만|그래서|그러자|이에 "
 )
@@ -119,6 +120,8 @@ def _fault_in_context(
 ) -> str | None:
     after_a_gap = bool(earlier and earlier[-1].fault)
     if _NEEDS_A_PERSON.match(claim.text) and (after_a_gap or not earlier):
+        return "dangling"
+    if after_a_gap and all(verdict.fault for verdict in earlier) and _SOMEBODY_ELSE.search(claim.text):
         return "dangling"
     if _LEANS_BACK.match(claim.text) and after_a_gap:
         return "dangling"

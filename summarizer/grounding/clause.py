@@ -36,6 +36,8 @@ class Clause:
     """It can mean no without saying so, as "sorry" and 힘들어 do."""
     asks: bool = False
     """It asks or only suggests, and so is no fact until somebody says yes."""
+    inquires: bool = False
+    """It asks where, when or how, and so takes the rest for granted."""
     reports: bool = False
     """Its verb is one of saying or thinking, so its subject is whoever spoke the words that follow."""
     echoes: bool = False

@@ -59,6 +59,7 @@ OWN_DOING = re.compile(
 """A message in the first person, or one that begins with a deed: "emailing them now"."""
 _ILL = re.compile(r"(^|[,.!] |\b(?:and|but|so|then|ok|yes|cool|fine|sure) )ill(?= [a-z])")
 _SUGGESTS = re.compile(r"\W*(?:what if|(?:maybe )?(?:(?:i|we) )?could(?! not)|maybe (?:i|we))\b")
+_INQUIRES = re.compile(r"\W*(?:(?:and|but|so) )?(?:where|when|what|which|how)\b(?! (?:about|if|.*\bor)\b)")
 _NAME = re.compile(MARK)
 _SENTENCE = re.compile(r"[^.!?;]+[.!?;]*")
 _TOKEN = re.compile(rf"{MARK}|'s\b|{LATIN_WORD.pattern}|,")
@@ -85,6 +86,7 @@ def clauses(text: str) -> Iterator[Clause]:
         asks = bool(cues(sentence) & Cue.QUESTION or _SUGGESTS.match(sentence))
         for clause in found:
             clause.asks, clause.echoes, clause.assents = asks, echoes, assents
+            clause.inquires = asks and bool(_INQUIRES.match(sentence))
             clause.verb = next(iter(clause.terms), "")
             if emphatic:
                 clause.denied.clear()

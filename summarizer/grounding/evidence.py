@@ -11,7 +11,7 @@ from summarizer.grounding.cast import MARK, Cast
 from summarizer.grounding.clause import About, Clause
 from summarizer.grounding.revisions import find_revisions
 from summarizer.grounding.values import Value, allowed
-from summarizer.message import Message, is_crowd
+from summarizer.message import Message
 from summarizer.text.normalize import HANGUL, URL, normalize
 
 # Weights of a match between two clauses: the verb alone, and any two other words.
@@ -61,7 +61,7 @@ class Evidence:
         self.cast = Cast(message.speaker for message in messages)
         self.turns = [self._turn(message) for message in messages]
         self.everyone = frozenset(self.cast.marks.values())
-        self.is_crowd = in_crowd or is_crowd(messages)
+        self.is_crowd = in_crowd
         self.is_group = self.is_crowd or len(self.everyone) >= _GROUP
         self.said: dict[str, list[Said]] = defaultdict(list)
         for at, turn in enumerate(self.turns):

@@ -107,6 +107,8 @@ def _is_refused(question: Said, chat: Evidence) -> bool:
 
 
 def _is_left_open(question: Said, chat: Evidence) -> bool:
+    if question.clause.inquires and not chat.is_crowd and chat.replies(question.turn):
+        return False
     for turn in (turn for turn in chat.following(question) if turn.speaker != question.speaker):
         if any(clause.assents or clause.echoes for clause in turn.clauses):
             return False

@@ -197,3 +197,14 @@ def test_in_a_crowded_chat_a_sentence_that_misses_the_point_gets_the_quotations_
         "Ann",
         None,
     ]
+
+
+def test_one_short_conversation_is_no_crowd_however_many_speak():
+    dinner = chat("""
+        20:00 Tess: Tom has invited us to dinner
+        20:01 Adam: where is the dinner?
+        20:02 Mia: Fiesole, outside the city
+        20:03 Luis: dinner sounds good""")
+    sentence = "Tom's dinner is in Fiesole, outside the city."
+    (topic,) = Summarizer(Engine.AUTO, ScriptedModel(lambda piece: [sentence])).digest(dinner).topics
+    assert [point.text for point in topic.points] == [sentence]

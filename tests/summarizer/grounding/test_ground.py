@@ -151,8 +151,6 @@ def test_a_true_sentence_holds_however_it_is_spelled(chat, sentence):
         (FAIR, "Pete and Jo will print the flyers."),
         (FAIR, "They will order Spanish posters."),
         (FAIR, "Omar will borrow a card reader from Harriet."),
-        (FAIR, "The plumber ordered a new router."),
-        (FAIR, "Jo, Pete and Zed like the stall. The plumber cancelled."),
         (BIRTHDAY, "민호가 케이크를 사기로 했다."),
         (BIRTHDAY, "엄마가 한우집을 예약했다."),
         (BIRTHDAY, "삼촌이 한우집을 예약했다."),
@@ -220,7 +218,8 @@ def test_the_first_candidate_that_holds_as_a_whole_wins():
 def test_in_a_small_chat_the_fuller_of_two_true_candidates_wins():
     fuller = "Bob will bring the grill and burgers."
     assert summary(PICNIC, "Bob will bring the grill.", fuller) == fuller
-    assert summary(FAIR, "Jo will print flyers.", "Jo will print flyers at work.") == "Jo will print flyers."
+    first = "Jo will print flyers."
+    assert summary(FAIR, first, "Jo will print flyers at work.", in_crowd=True) == first
 
 
 def test_without_a_whole_candidate_the_sentences_that_hold_remain():
@@ -300,6 +299,20 @@ def test_a_suggestion_that_a_crowd_passes_on_is_not_a_plan():
     chat = "Ann: should we rent a bus\nBob: {}\nCy: two cars is fine\nDi: leaving early"
     assert summary(chat.format("yes please"), "They will rent a bus.")
     assert not summary(chat.format("too dear, pass"), "They will rent a bus.")
+
+
+@pytest.mark.parametrize(
+    ("question", "holds"), [("where is the board room", True), ("how about the board room", False)]
+)
+def test_an_answered_inquiry_is_no_failed_suggestion(question, holds):
+    chat = f"Tom: {question}?\nKim: top floor, east wing\nMax: the big table"
+    assert bool(summary(chat, "The board room is on the top floor.")) == holds
+
+
+def test_him_is_not_shown_without_the_sentence_that_named_him():
+    chat = "Tom: I'm moving on friday\nKen: I can help with the boxes\nTom: thanks"
+    assert summary(chat, "Tom is moving on Friday. Ken will help him with the boxes.")
+    assert not summary(chat, "Tom is moving on Monday. Ken will help him with the boxes.")
 
 
 def test_only_is_no_negation():
@@ -404,6 +417,8 @@ def test_a_promise_takes_on_a_suggestion_only_if_somebody_agreed_to_it(answer, h
         (FLAT, "The landlord has a new key.", False),
         (FLAT, "Max can be home for that.", False),
         (FLAT, "Ida and Max are discussing the cellar.", False),
+        (FAIR, "The plumber ordered a new router.", False),
+        (FAIR, "Jo, Pete and Zed like the stall. The plumber cancelled.", False),
         (TRIP, "강릉으로 여행을 가기로 했다.", True),
         (TRIP, "12월 21일에 강릉으로 여행을 간다.", True),
         (TRIP, "숙소를 예약하기로 했다.", True),
