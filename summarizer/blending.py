@@ -1,5 +1,6 @@
 """A model's sentences, with quotations wherever they alone would leave a false or an empty picture."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from summarizer.digest import Point
@@ -12,6 +13,7 @@ from summarizer.writing import Written
 _LONG_TOPIC = 12
 _MANY_FIGURES = 3
 _ENOUGH_TOLD = 0.4
+_PRONOUN = re.compile(r"(?:He|She|They|His|Her|Their|It)\b|그는|그녀|그들")
 
 
 def blend(
@@ -22,17 +24,21 @@ def blend(
     Empty if the model told only of plans that no longer hold.
     """
     overturned = {line.message.id for line in topic if line.overturned}
-    points = [point for point in written.points if overturned.isdisjoint(point.sources[:1])]
+    standing = [point for point in written.points if overturned.isdisjoint(point.sources[:1])]
+    # Of too many, the first says what it is about and the last ones how it ended.
+    del standing[1 : max(1, len(standing) - sentences + 1)]
+    points = list(_without_orphans(written.points, standing))
     if not points:
         return []
-    # Of too many, the first says what it is about and the last ones how it ended.
-    del points[1 : max(1, len(points) - sentences + 1)]
     place = {line.message.id: line.position for line in topic}
 
     def insert(added: Point) -> None:
         begins = [min((place[source] for source in point.sources), default=0) for point in points]
         after = [at + 1 for at, begin in enumerate(begins) if begin <= place[added.sources[0]]]
-        points.insert(max(after, default=0), added)
+        at = max(after, default=0)
+        while at and at < len(points) and _leans_back(points[at]):
+            at += 1
+        points.insert(at, added)
 
     passed = written.covered | overturned
     if uncovered := [line for line in topic if line.message.id not in passed and line.terms]:
@@ -49,6 +55,18 @@ def blend(
     for point in list(_corrections(points, quoter.passages)):
         insert(point)
     return points
+
+
+def _leans_back(point: Point) -> bool:
+    return point.speaker is None and bool(_PRONOUN.match(point.text))
+
+
+def _without_orphans(written: Sequence[Point], kept: Sequence[Point]) -> Iterator[Point]:
+    """After a sentence is gone, the "he" of the next would seem to be somebody else."""
+    follows = True
+    for point in written:
+        if follows := point in kept and (follows or not _leans_back(point)):
+            yield point
 
 
 def _details(points: Sequence[Point], quotations: Sequence[Point]) -> Sequence[Point]:

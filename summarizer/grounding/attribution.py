@@ -84,13 +84,16 @@ def _vouches(said: Said, name: str, clause: Clause, chat: Evidence) -> bool:
     if clause.reports:
         return said.speaker in clause.names
     about, text = said.clause.about, chat.turns[said.turn].text
+    # What follows "Ann:" is advice for Ann, and no deed of the one who gives it.
+    advises = name == said.speaker and bool(re.match(MARK, text))
+    if advises and said.clause.reports:
+        return False
     if about in (About.SPEAKER, About.NAMED, About.GROUP):
         return name in said.actors
     if about is About.LISTENER:
         return name in said.actors or (name == said.speaker and len(clause.names) > 1)
     if name == said.speaker:
-        # What follows "Ann:" is advice for Ann, and no deed of the one who gives it.
-        return about is not About.SOMEBODY and not re.match(MARK, text) and _may_be_own(said, clause, chat)
+        return about is not About.SOMEBODY and not advises and _may_be_own(said, clause, chat)
     return name in text or chat.assents(name, said)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 from summarizer.decoding import composed
 from summarizer.grounding.lexicon import word_set
@@ -12,6 +13,7 @@ from summarizer.text.korean import morphemes
 _FIRST_MARK = 0xF0000
 MARK = "[\U000f0000-\U000ffffd]"
 
+_LONG_NAME = 6
 _AFTER_KOREAN_NAME = r"(?=$|[^가-힣]|[이가은는을를의도만과와랑한에께님씨아야네쌤형언누오])"
 _EVERYDAY_WORDS = word_set("""
     a i me my you the and will may can hope mark bill grace pat sue rob chase""")
@@ -43,6 +45,9 @@ class Cast:
         present = [halves for halves in self._halves if any(half in text for half in halves)]
         names = {f"{first} {last}" for first, _ in present for _, last in present}
         return any(name in text for name in names - self.marks.keys())
+
+    def resembles_a_name(self, word: str) -> bool:
+        return len(word) >= _LONG_NAME and bool(get_close_matches(word, self._forms, cutoff=0.8))
 
     def _mark(self, name: re.Match[str]) -> str:
         if name[0] in _EVERYDAY_WORDS and name[0] not in self.marks:

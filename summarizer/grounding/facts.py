@@ -1,8 +1,10 @@
 """Whether a sentence's names, values and words are the chat's."""
 
 import re
+from itertools import chain
 
 from summarizer.grounding.claim import Claim
+from summarizer.grounding.english import LATIN_WORD
 from summarizer.grounding.evidence import CLOSE_MATCH, Evidence, Turn
 from summarizer.grounding.korean import CONCRETE_VERBS
 from summarizer.grounding.names import possible_names, synonyms
@@ -17,7 +19,9 @@ _PRONOUN = re.compile(r"\b(?:it|them|they|s?he|her|him|that|this|those|one|both)
 
 
 def unknown_name(claim: Claim, chat: Evidence) -> bool:
-    names = possible_names(claim.prepared)
+    # A model garbles a long handle, and leaves it without the capital that marks a name.
+    garbled = filter(chat.cast.resembles_a_name, LATIN_WORD.findall(claim.prepared.lower()))
+    names = chain(possible_names(claim.prepared), garbled)
     # Weekdays and months are capitalised too, and have a check that knows their short forms.
     return chat.cast.mixes_names(claim.text) or any(
         not any(map(chat.has_word, synonyms(name))) and not stated(name) for name in names

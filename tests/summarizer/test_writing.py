@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from summarizer.errors import YoyakError
-from summarizer.options import Engine
+from summarizer.options import Engine, Length
 from summarizer.pipeline import Summarizer
 from tests.support.analysis import MemoryCache, ScriptedModel, chat
 
@@ -208,3 +208,14 @@ def test_one_short_conversation_is_no_crowd_however_many_speak():
     sentence = "Tom's dinner is in Fiesole, outside the city."
     (topic,) = Summarizer(Engine.AUTO, ScriptedModel(lambda piece: [sentence])).digest(dinner).topics
     assert [point.text for point in topic.points] == [sentence]
+
+
+def test_a_he_is_never_left_after_somebody_elses_sentence():
+    move = chat("""
+        20:00 Ann: i am moving flat on saturday
+        20:01 Bob: i will bring the van for the move
+        20:02 Bob: i have spare boxes for the move""")
+    told = "Ann is moving flat on Saturday. Bob will bring the van. He has spare boxes."
+    summarizer = Summarizer(Engine.AUTO, ScriptedModel(lambda piece: [told]))
+    assert summarizer.digest(move).topics[0].summary.split() == told.split()
+    assert summarizer.digest(move, length=Length.SHORT).topics[0].summary == "Ann is moving flat on Saturday."

@@ -315,6 +315,18 @@ def test_him_is_not_shown_without_the_sentence_that_named_him():
     assert not summary(chat, "Tom is moving on Monday. Ken will help him with the boxes.")
 
 
+def test_a_garbled_handle_is_an_unknown_name():
+    chat = "nubbe: I am mounting the partition\nPenguinista: mount the partition read-only"
+    assert summary(chat, "nubbe is mounting the partition with Penguinista.")
+    assert not summary(chat, "nubbe is mounting the partition with penguista.")
+
+
+def test_advice_is_no_deed_of_the_one_who_gives_it():
+    chat = "Oga: the card is dead\nBob: Oga: all I can suggest is reading the howto\nCy: morning"
+    assert summary(chat, "Bob suggests reading the howto.")
+    assert not summary(chat, "Bob needs to read the howto.")
+
+
 def test_only_is_no_negation():
     assert summary("현우: 수리 접수했습니다\n엄마: 사위밖에 없네", "사위가 수리를 접수했다.")
 
