@@ -37,6 +37,8 @@ def train_lstm(
     space: Workspace,
     attention: bool,
 ) -> None:
+    # Gradients vanish along a long dialogue, and some CPUs are very slow with such tiny numbers.
+    torch.set_flush_denormal(True)
     if vocabulary_of:
         folder = fetch(vocabulary_of, cache_dir)
         tokenizer, control = load_tokenizer(folder), ControlIds.of(folder)
