@@ -13,6 +13,7 @@ from summarizer.writing import Written
 _LONG_TOPIC = 12
 _MANY_FIGURES = 3
 _ENOUGH_TOLD = 0.4
+_SAME_MATTER = 2
 _PRONOUN = re.compile(r"(?:He|She|They|His|Her|Their|It)\b|그는|그녀|그들")
 
 
@@ -52,6 +53,10 @@ def blend(
     elif _is_vague(points, topic):
         for point in sorted(filter(_figures, quoter.points()), key=_figures)[-1:]:
             insert(point)
+    for stems in () if written.in_crowd else written.dropped:
+        if len(points) < sentences:
+            for passage in _source_of(stems, points, quoter.passages):
+                insert(quotation([passage]))
     for point in list(_corrections(points, quoter.passages)):
         insert(point)
     return points
@@ -78,6 +83,20 @@ def _details(points: Sequence[Point], quotations: Sequence[Point]) -> Sequence[P
         return ()
     # All or none, since a question and its answer are two quotations.
     return [point for point in quotations if not cited.issuperset(point.sources)]
+
+
+def _source_of(stems: Sequence[str], points: Sequence[Point], passages: Sequence[Passage]) -> list[Passage]:
+    """What the model thought worth telling and told wrongly, with its question or its answer."""
+    untold = set(stems).difference(*(terms(point.text) for point in points))
+    source = max(
+        passages, key=lambda passage: (len(untold & passage.terms.keys()), -passage.width), default=None
+    )
+    if source is None or len(untold & source.terms.keys()) < _SAME_MATTER:
+        return []
+    whole = [part for part in (source.context, source, source.answer) if part]
+    quoted = " ".join(point.text for point in points if point.speaker)
+    holds = all(part.stands and not part.amendment for part in whole)
+    return [part for part in whole if holds and part.text not in quoted]
 
 
 def _is_vague(points: Sequence[Point], topic: Sequence[Line]) -> bool:

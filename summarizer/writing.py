@@ -19,7 +19,7 @@ from summarizer.writer import Draft, Progress, Stop, SummaryCache, Writer, Write
 logger = logging.getLogger(__name__)
 
 # Part of every cache key. Raise it when grounding changes, so that older verdicts are not served.
-_CACHE_FORMAT = 1
+_CACHE_FORMAT = 2
 _WIDEST_INPUT = 5000
 _WIDE_ENOUGH_TO_TELL = 200
 
@@ -33,6 +33,8 @@ class Written:
     covered: frozenset[str]
     """The messages that the points speak for: not those of a refused piece, or beyond the bound on input."""
     in_crowd: bool
+    dropped: Sequence[Sequence[str]]
+    """The stems of each sentence of the model's first choice that is not among the points."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,18 +135,23 @@ def _grounded(
 ) -> Written:
     # Its patterns take a tenth of a cold start to compile, which a digest of quotations is spared.
     from summarizer.grounding import ground
+    from summarizer.grounding.form import sentences
 
     in_crowd = in_crowd or is_crowd(topic)
     points: list[Point] = []
     covered = {message.id for message in topic}
+    dropped: list[list[str]] = []
     for draft in drafts:
         held = ground(draft, topic, language, in_crowd)
         # The pieces of one topic often come out as the same sentence.
         told = [terms(point.text).keys() for point in points]
         points += [point for point in held if terms(point.text).keys() not in told]
-        if not held:
+        if held:
+            kept = {point.text for point in held}
+            dropped += [list(terms(text)) for text in sentences(draft.candidates[0]) if text not in kept]
+        else:
             covered -= {message.id for message in draft.messages}
-    return Written(model, points, frozenset(covered), in_crowd)
+    return Written(model, points, frozenset(covered), in_crowd, dropped)
 
 
 def _key(writer: Writer, topic: _Messages, in_crowd: bool) -> str:
@@ -156,10 +163,10 @@ def _key(writer: Writer, topic: _Messages, in_crowd: bool) -> str:
 
 def _encode(written: Written) -> str:
     points = [(point.text, point.sources) for point in written.points]
-    return json.dumps({"points": points, "covered": sorted(written.covered), "in_crowd": written.in_crowd})
+    return json.dumps([points, sorted(written.covered), written.in_crowd, written.dropped])
 
 
 def _decode(model: str, value: str) -> Written:
-    stored = json.loads(value)
-    points = [Point(text, tuple(sources)) for text, sources in stored["points"]]
-    return Written(model, points, frozenset(stored["covered"]), stored["in_crowd"])
+    stored, covered, in_crowd, dropped = json.loads(value)
+    points = [Point(text, tuple(sources)) for text, sources in stored]
+    return Written(model, points, frozenset(covered), in_crowd, dropped)

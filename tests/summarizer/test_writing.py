@@ -219,3 +219,18 @@ def test_a_he_is_never_left_after_somebody_elses_sentence():
     summarizer = Summarizer(Engine.AUTO, ScriptedModel(lambda piece: [told]))
     assert summarizer.digest(move).topics[0].summary.split() == told.split()
     assert summarizer.digest(move, length=Length.SHORT).topics[0].summary == "Ann is moving flat on Saturday."
+
+
+def test_what_the_model_told_wrongly_is_quoted_beside_the_rest_and_cached_so():
+    outing = chat("""
+        20:00 Ann: i booked the boat for saturday
+        20:01 Bob: great, i will bring the grill and burgers for the boat""")
+    model = ScriptedModel(lambda piece: ["Ann booked the boat for Saturday. Ann will bring the grill."])
+    cache = MemoryCache()
+    for _ in range(2):
+        (topic,) = Summarizer(Engine.AUTO, model).digest(outing, cache=cache).topics
+        assert [(point.speaker, point.text) for point in topic.points] == [
+            (None, "Ann booked the boat for Saturday."),
+            ("Bob", "i will bring the grill and burgers for the boat"),
+        ]
+    assert len(model.written) == 1
