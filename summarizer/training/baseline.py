@@ -1,5 +1,7 @@
 """Trains the LSTM baseline. Serving it needs only `lstm`, and none of the trainer."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -29,6 +31,17 @@ _EPOCHS = 5
 _LEARNING_RATE = 3e-3
 
 
+@contextmanager
+def _denormals_flushed() -> Iterator[None]:
+    """Gradients vanish along a long dialogue, and some CPUs are very slow with such tiny numbers."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)  # It is the processor's mode, and changes Python's own floats too.
+
+
+@_denormals_flushed()
 def train_lstm(
     pairs: Split,
     vocabulary_of: str | None,
@@ -37,8 +50,6 @@ def train_lstm(
     space: Workspace,
     attention: bool,
 ) -> None:
-    # Gradients vanish along a long dialogue, and some CPUs are very slow with such tiny numbers.
-    torch.set_flush_denormal(True)
     if vocabulary_of:
         folder = fetch(vocabulary_of, cache_dir)
         tokenizer, control = load_tokenizer(folder), ControlIds.of(folder)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 import torch
 
@@ -32,6 +34,11 @@ def test_recurrent_dropout_hides_the_same_units_at_every_step():
     model(**model.collator([[Example(list(range(3, 20)), [7, 8, 9, 1])]]))["loss"].backward()
     for lstm in (model.encoder, model.decoder):
         assert 0 < (lstm.weight_hh_l0.grad == 0).all(0).sum() < 16
+
+
+def test_training_leaves_the_processors_arithmetic_as_it_was(pairs, out):
+    train("lstm", pairs, "--out", out, *QUICKLY)
+    assert sys.float_info.min / 2 > 0
 
 
 def test_damaged_weights_are_named(pairs, out):
