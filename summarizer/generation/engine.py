@@ -29,4 +29,4 @@ class Engine(Protocol):
 
 class ConvertedEngine(Engine, Protocol):
     def log_probabilities(self, source: Ids, text: Ids) -> list[float]:
-        """Of each token of `text`, so that the engine can be compared with transformers."""
+        """Of each token of `text`, so that a conversion can be compared with its original."""

@@ -52,12 +52,11 @@ def load_writer(name: str, folder: Path, profile: Profile, cache_dir: Path, devi
 def resolve_device(device: str) -> str:
     if device == "cpu":
         return device
-    if device == "auto":
-        import ctranslate2
+    import ctranslate2
 
-        # CTranslate2 asks the driver, which spares a machine without a GPU the import of torch.
-        if ctranslate2.get_cuda_device_count() == 0:
-            return "cpu"
+    # CTranslate2 asks the driver, which spares a machine without a GPU the import of torch.
+    if device == "auto" and ctranslate2.get_cuda_device_count() == 0:
+        return "cpu"
     import torch
 
     index = int(device.partition(":")[2] or 0)
@@ -72,17 +71,14 @@ def resolve_device(device: str) -> str:
 
 
 def _engine(name: str, folder: Path, profile: Profile, cache_dir: Path, device: str) -> Engine:
-    if device != "cpu":
-        from summarizer.generation.gpu.loading import load_engine
+    if device == "cpu":
+        try:
+            return _cpu_engine(name, folder, profile, cache_dir)
+        except NotConvertibleError as reason:
+            logger.warning("%s runs on the slower torch engine, since %s.", name, reason)
+    from summarizer.generation.torch_engine import TorchEngine
 
-        return _safe_from_exit(lambda: load_engine(name, folder, profile, device))
-    try:
-        return _cpu_engine(name, folder, profile, cache_dir)
-    except NotConvertibleError as reason:
-        logger.warning("%s runs on the slower torch engine, since %s.", name, reason)
-    from summarizer.generation.torch_engine import TorchEngine, load_model
-
-    return _safe_from_exit(lambda: TorchEngine(load_model(folder), profile, ControlIds.of(folder)))
+    return _safe_from_exit(lambda: TorchEngine.load(folder, profile, device))
 
 
 def _cpu_engine(name: str, folder: Path, profile: Profile, cache_dir: Path) -> Engine:

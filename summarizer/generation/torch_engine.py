@@ -1,19 +1,16 @@
-"""Generation with torch and transformers: on any device, for the models that no faster engine knows."""
+"""Generation with torch and transformers: on a GPU, and for models that CTranslate2 cannot run."""
 
 import logging
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoModelForSeq2SeqLM, GenerationConfig, StoppingCriteria, StoppingCriteriaList
 from transformers.utils import logging as transformers_logging
 
 from summarizer.errors import YoyakError
-from summarizer.generation.checkpoint import ControlIds, first_line
+from summarizer.generation.checkpoint import ControlIds, first_line, read_config
 from summarizer.generation.engine import Ids
 from summarizer.generation.profile import Profile
 from summarizer.writer import Stop
@@ -22,20 +19,6 @@ logger = logging.getLogger(__name__)
 
 _CPU_BATCH_TOKENS = 2048
 _MOST_BATCH_TOKENS = 32_768
-# Not cuDNN's, which compiles a plan for each new length of input.
-_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-_gpu_turn = threading.RLock()
-
-
-@contextmanager
-def running_on(device: torch.device) -> Iterator[None]:
-    """Models take turns on a GPU, since another's work could spoil the recording of a CUDA graph."""
-    with torch.inference_mode():
-        if device.type == "cpu":
-            yield
-        else:
-            with _gpu_turn, torch.cuda.device(device), sdpa_kernel(_ATTENTION):
-                yield
 
 
 def load_model(folder: Path, dtype: torch.dtype = torch.float32) -> Any:
@@ -56,6 +39,13 @@ def load_model(folder: Path, dtype: torch.dtype = torch.float32) -> Any:
     if missing := sorted(report["missing_keys"]):
         raise YoyakError(f"The weights in {folder} lack {missing[0]}; restore them or name another model.")
     return model.eval()
+
+
+def half_precision(model_type: str, has_bfloat16: bool) -> torch.dtype:
+    if "t5" not in model_type:
+        return torch.float16
+    # T5 was trained in bfloat16, and its activations overflow float16.
+    return torch.bfloat16 if has_bfloat16 else torch.float32
 
 
 def tokens_that_fit(model: Any, profile: Profile, free_bytes: int) -> int:
@@ -80,12 +70,12 @@ class TorchEngine:
     def __init__(self, model: Any, profile: Profile, control: ControlIds) -> None:
         self._model = model
         self._control = control
-        self._profile = profile
+        self._beams = profile.beams
         self.description = f"torch {str(model.dtype).removeprefix('torch.')} on {model.device}"
         self.batch_tokens = _CPU_BATCH_TOKENS
         if model.device.type == "cuda":
             self.batch_tokens = tokens_that_fit(model, profile, torch.cuda.mem_get_info(model.device)[0])
-        search = {"length_penalty": profile.length_penalty} if profile.beams > 1 else {}
+        search = {"length_penalty": profile.length_penalty} if self._beams > 1 else {}
         # Replaced whole: published settings hold a news summary's minimum length, or force a wrong end token.
         model.generation_config = GenerationConfig(  # type: ignore[no-untyped-call]
             decoder_start_token_id=control.start,
@@ -93,42 +83,46 @@ class TorchEngine:
             eos_token_id=control.end,
             pad_token_id=control.pad,
             max_length=profile.max_output_tokens + 1,
-            num_beams=profile.beams,
-            num_return_sequences=profile.beams,
+            num_beams=self._beams,
+            num_return_sequences=self._beams,
             no_repeat_ngram_size=profile.no_repeat_ngram,
             use_cache=True,
             **search,
         )
 
+    @classmethod
+    def load(cls, folder: Path, profile: Profile, device: str) -> "TorchEngine":
+        dtype = torch.float32
+        if device != "cpu":
+            with torch.cuda.device(device):
+                has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
+            dtype = half_precision(read_config(folder).get("model_type", ""), has_bfloat16)
+        return cls(load_model(folder, dtype).to(device), profile, ControlIds.of(folder))
+
     def generate(self, batch: Sequence[Ids], abandoned: Stop) -> list[list[Ids]]:
-        with running_on(self._model.device):
-            try:
-                return self._generate(batch, abandoned)
-            except torch.OutOfMemoryError:
-                if len(batch) == 1:
-                    raise
-            # Outside the handler, whose traceback would keep the failed batch's tensors alive.
-            torch.cuda.empty_cache()
+        try:
+            return self._generate(batch, abandoned)
+        except torch.OutOfMemoryError:
+            if len(batch) == 1:
+                raise
+        # Outside the handler, whose traceback would keep the failed batch's tensors alive.
+        torch.cuda.empty_cache()
         half = len(batch) // 2
-        self.batch_tokens = min(self.batch_tokens, half * self._room_for_each(batch))
+        self.batch_tokens = min(self.batch_tokens, half * max(map(len, batch)))
         logger.info("Out of memory; batches now hold at most %d tokens.", self.batch_tokens)
         return self.generate(batch[:half], abandoned) + self.generate(batch[half:], abandoned)
 
-    def _room_for_each(self, batch: Sequence[Ids]) -> int:
-        return max(map(len, batch))
-
-    def _inputs(self, batch: Sequence[Ids]) -> dict[str, torch.Tensor]:
-        width, device = max(map(len, batch)), self._model.device
-        padded = [ids + [self._control.pad] * (width - len(ids)) for ids in batch]
-        lengths = torch.tensor([[len(ids)] for ids in batch], device=device)
-        mask = torch.arange(width, device=device) < lengths
-        return {"input_ids": torch.tensor(padded, device=device), "attention_mask": mask}
-
     def _generate(self, batch: Sequence[Ids], abandoned: Stop) -> list[list[Ids]]:
-        beams, end = self._profile.beams, self._control.end
-        stop = StoppingCriteriaList([_Abandon(abandoned)])
-        rows = self._model.generate(**self._inputs(batch), stopping_criteria=stop)[:, 1:].tolist()
+        width, end = max(map(len, batch)), self._control.end
+        padded = [ids + [self._control.pad] * (width - len(ids)) for ids in batch]
+        mask = [[1] * len(ids) + [0] * (width - len(ids)) for ids in batch]
+        with torch.inference_mode():
+            rows = self._model.generate(
+                input_ids=torch.tensor(padded, device=self._model.device),
+                attention_mask=torch.tensor(mask, device=self._model.device),
+                stopping_criteria=StoppingCriteriaList([_Abandon(abandoned)]),
+            )[:, 1:].tolist()
         return [
-            [row[: row.index(end)] for row in rows[first : first + beams] if end in row]
-            for first in range(0, len(rows), beams)
+            [row[: row.index(end)] for row in rows[first : first + self._beams] if end in row]
+            for first in range(0, len(rows), self._beams)
         ]

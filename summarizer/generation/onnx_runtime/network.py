@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from summarizer.generation.engine import Ids
-from summarizer.generation.search import Choices, as_choices
+
+Choices = list[tuple[float, int]]
+"""The likeliest next tokens of one beam, each after its log-probability."""
 
 _HIDDEN = np.float32(-1e9)
 
@@ -34,7 +36,7 @@ class Network:
 
 
 class Decoding:
-    """The `Steps` of a search. Its arrays grow by a step's tokens, and shrink as inputs are done."""
+    """A batch of inputs on its way through the decoder, with `beams` texts growing from each."""
 
     def __init__(self, network: Network, rows: int, width: int, beams: int) -> None:
         self._network = network
@@ -62,6 +64,7 @@ class Decoding:
             state[output.name][row, :, : result.shape[2], : result.shape[3]] = result[0]
 
     def step(self, tokens: list[Ids], parents: list[list[int]], choices: int) -> list[list[Choices]]:
+        """Each beam becomes its parent beam followed by its token."""
         state, beams = self._state, self._beams
         inherited = np.take_along_axis(state["history_mask"], np.array(parents)[:, None, :, None], axis=2)
         itself = np.broadcast_to(np.where(np.eye(beams), 0, _HIDDEN), (len(tokens), 1, beams, beams))
@@ -75,9 +78,13 @@ class Decoding:
         results = self._network.decoder.run(self._outputs, {name: feed[name] for name in self._inputs})
         state.update(zip((name.removeprefix("next_") for name in self._outputs), results, strict=True))
         self._steps += 1
-        return as_choices(state.pop("scores").tolist(), state.pop("tokens").tolist())
+        return [
+            [list(zip(*beam, strict=True)) for beam in zip(*row, strict=True)]
+            for row in zip(state.pop("scores").tolist(), state.pop("tokens").tolist(), strict=True)
+        ]
 
     def drop(self, row: int) -> None:
+        """The last input takes the place of this one, so that nothing else is copied."""
         for name, value in self._state.items():
             value[row] = value[-1]
             self._state[name] = value[:-1]

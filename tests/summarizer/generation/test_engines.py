@@ -11,11 +11,10 @@ from summarizer.generation import ctranslate2_engine
 from summarizer.generation.checkpoint import ControlIds, load_tokenizer
 from summarizer.generation.conversion import open_converted
 from summarizer.generation.formatter import Formatter
-from summarizer.generation.gpu.engine import GraphEngine
 from summarizer.generation.model_writer import ModelWriter
 from summarizer.generation.onnx_runtime.export import export
 from summarizer.generation.profile import KNOWN_PROFILES, Profile, profile_for
-from summarizer.generation.torch_engine import TorchEngine, load_model
+from summarizer.generation.torch_engine import TorchEngine, half_precision, load_model, tokens_that_fit
 from tests.conftest import SHARED
 from tests.support import checkpoints
 from tests.support.checkpoints import (
@@ -25,17 +24,14 @@ from tests.support.checkpoints import (
     best_sentences,
     taught_sentences,
 )
-from tests.support.devices import DEVICE
 
-ENGINES = ("onnx", "ctranslate2", "torch", "static")
+ENGINES = ("onnx", "ctranslate2", "torch")
 
 
 def writer_on(engine, folder, scratch, **changes):
     profile, control = replace(profile_for(str(folder), folder), **changes), ControlIds.of(folder)
-    if engine in ("torch", "static"):
-        opened = (TorchEngine if engine == "torch" else GraphEngine)(
-            load_model(folder).to(DEVICE), profile, control
-        )
+    if engine == "torch":
+        opened = TorchEngine.load(folder, profile, "cpu")
     else:
         (target := scratch / engine).mkdir(exist_ok=True)
         if engine == "onnx":
@@ -126,7 +122,7 @@ def test_a_sentence_that_the_limit_cut_off_is_not_offered(engine, korean, tmp_pa
     assert draft.candidates == []
 
 
-@pytest.mark.parametrize("engine", ["onnx", "torch", "static"])
+@pytest.mark.parametrize("engine", ["onnx", "torch"])
 def test_an_abandoned_batch_ends_at_the_next_token(engine, korean, tmp_path):
     asked = []
     ids = Formatter(checkpoints.CHAT_PROFILE, load_tokenizer(korean)).encode(KOREAN_LESSONS[0][0])
@@ -135,7 +131,48 @@ def test_an_abandoned_batch_ends_at_the_next_token(engine, korean, tmp_path):
     assert len(asked) <= 2
 
 
-@pytest.mark.parametrize("engine", ["onnx", "static"])
-def test_a_topic_gets_the_same_candidates_alone_and_in_a_batch(engine, korean, tmp_path):
-    writer, topics = writer_on(engine, korean, tmp_path), [messages for messages, _ in KOREAN_LESSONS]
-    assert writer.write(topics * 23) == [writer.write([topic])[0] for topic in topics] * 23
+def test_a_topic_gets_the_same_candidates_alone_and_in_a_batch(korean, tmp_path):
+    writer, topics = writer_on("onnx", korean, tmp_path), [messages for messages, _ in KOREAN_LESSONS]
+    assert writer.write(topics * 7) == [writer.write([topic])[0] for topic in topics] * 7
+
+
+@pytest.mark.parametrize(
+    ("model_type", "has_bfloat16", "dtype"),
+    [("bart", True, torch.float16), ("t5", True, torch.bfloat16), ("mt5", False, torch.float32)],
+)
+def test_the_gpu_precisions_give_the_taught_sentence_on_a_cpu(
+    model_type, has_bfloat16, dtype, korean, english
+):
+    assert half_precision(model_type, has_bfloat16) == dtype
+    folder, lessons = (korean, KOREAN_LESSONS) if model_type == "bart" else (english, ENGLISH_LESSONS)
+    model, profile = load_model(folder, dtype), profile_for(str(folder), folder)
+    engine = TorchEngine(model, profile, ControlIds.of(folder))
+    writer = ModelWriter("taught", "", Formatter(profile, load_tokenizer(folder)), engine)
+    assert (model.dtype, model.config._attn_implementation) == (dtype, "sdpa")
+    assert best_sentences(writer, lessons) == taught_sentences(lessons)
+
+
+def test_gpu_batches_grow_with_free_memory_and_always_hold_one_input(korean):
+    model, profile = load_model(korean), checkpoints.CHAT_PROFILE
+    sizes = [tokens_that_fit(model, profile, free) for free in (0, 10**7, 10**8, 10**12)]
+    assert profile.max_input_tokens == sizes[0] < sizes[1] < sizes[2] < sizes[3] <= 32_768
+
+
+@pytest.mark.parametrize("room", [1, 0])
+def test_running_out_of_memory_halves_the_batch_and_at_worst_quotes(room, korean):
+    def allocate(module, args, kwargs):
+        if len(kwargs["input_ids"]) > room:
+            raise torch.OutOfMemoryError
+
+    model, profile = load_model(korean), checkpoints.CHAT_PROFILE
+    model.get_encoder().register_forward_pre_hook(allocate, with_kwargs=True)
+    engine = TorchEngine(model, profile, ControlIds.of(korean))
+    writer, before = (
+        ModelWriter("taught", "", Formatter(profile, load_tokenizer(korean)), engine),
+        engine.batch_tokens,
+    )
+    if room:
+        assert best_sentences(writer, KOREAN_LESSONS) == taught_sentences(KOREAN_LESSONS)
+    else:
+        assert writer.write([messages for messages, _ in KOREAN_LESSONS]) == [None] * 3
+    assert engine.batch_tokens < before

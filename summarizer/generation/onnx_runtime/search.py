@@ -1,69 +1,12 @@
-"""Beam search, for the engines that run a decoder one step at a time."""
+"""Beam search for one input."""
 
 import heapq
-import math
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Protocol
 
 from summarizer.generation.checkpoint import ControlIds
 from summarizer.generation.engine import Ids
+from summarizer.generation.onnx_runtime.network import Choices
 from summarizer.generation.profile import Profile
-from summarizer.writer import Stop
-
-Choices = list[tuple[float, int]]
-"""The likeliest next tokens of one beam, each after its log-probability."""
-
-_SCORED_CHOICES = 16
-
-
-class Steps(Protocol):
-    """A batch of inputs on its way through a decoder, with the same number of beams growing from each."""
-
-    def step(self, tokens: list[Ids], parents: list[list[int]], choices: int) -> list[list[Choices]]:
-        """Each beam becomes its parent beam followed by its token."""
-
-    def drop(self, row: int) -> None:
-        """The last input takes the place of this one."""
-
-
-def as_choices(scores: list[list[list[float]]], tokens: list[list[Ids]]) -> list[list[Choices]]:
-    return [
-        [list(zip(*beam, strict=True)) for beam in zip(*row, strict=True)]
-        for row in zip(scores, tokens, strict=True)
-    ]
-
-
-def search_batch(
-    decoding: Steps, rows: int, profile: Profile, control: ControlIds, abandoned: Stop
-) -> list[list[Ids]]:
-    width = profile.beams
-    searches = [Search(profile, control) for _ in range(rows)]
-    live = searches.copy()
-    while live and not abandoned():
-        # A step takes a full set of beams, so a search that has fewer repeats them.
-        beams = [(search.beams * width)[:width] for search in live]
-        choices = decoding.step(
-            [[beam.ids[-1] for beam in each] for each in beams],
-            [[beam.parent for beam in each] for each in beams],
-            2 * width + 2,
-        )
-        for row in reversed(range(len(live))):
-            live[row].advance(choices[row])
-            if not live[row].beams:
-                decoding.drop(row)
-                live[row] = live[-1]
-                live.pop()
-    return [search.outputs() for search in searches]
-
-
-def score_text(decoding: Steps, control: ControlIds, text: Ids) -> list[float]:
-    """The log-probability of each token, from a decoding of one input with one beam."""
-    scores = []
-    for previous, token in pairwise([control.start, *text]):
-        [[choices]] = decoding.step([[previous]], [[0]], _SCORED_CHOICES)
-        scores.append(next((score for score, choice in choices if choice == token), -math.inf))
-    return scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +17,6 @@ class Beam:
 
 
 class Search:
-    """For one input."""
-
     def __init__(self, profile: Profile, control: ControlIds) -> None:
         self._profile = profile
         self._control = control
